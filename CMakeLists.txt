@@ -3,6 +3,7 @@ project(cudapick VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Picks, proves and ha
 
 option(CUDAPICK_TESTS "Build the unit tests" OFF)
 option(CUDAPICK_PRECOMPILE "Use a precompiled header" ON)
+option(CUDAPICK_UNITY "Compile each layer as one file" ON)
 set(CUDAPICK_SANITIZERS "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
@@ -15,8 +16,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
-include(cmake/Targets.cmake)
 include(cmake/Unpacking.cmake)
+include(cmake/Targets.cmake)
 include(cmake/Install.cmake)
 
 if(CUDAPICK_TESTS)

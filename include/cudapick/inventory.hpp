@@ -11,7 +11,11 @@
 
 namespace cudapick {
 
-using Path = std::filesystem::path;
+/// What is wrong with a part.
+struct Defect : Finding {
+  /// The file whose absence is the fault, if that is what it is.
+  std::string missing_file;
+};
 
 /// What toolkits, compilers and libraries have in common.
 struct Part {
@@ -19,7 +23,7 @@ struct Part {
   /// Everything that leads to this part, strongest first.
   std::vector<Origin> origins;
   /// Why it cannot be used; empty for a sound part.
-  std::vector<Finding> defects;
+  std::vector<Defect> defects;
 
   [[nodiscard]] Origin origin() const { return origins.empty() ? Origin{} : origins.front(); }
 };
@@ -65,12 +69,14 @@ struct CompilerBounds {
   }
 };
 
+/// How a toolkit's files are arranged, which follows from who packaged it.
+enum class Layout { other, nvidia, debian, fedora, conda, wheels, hpc_sdk, nix };
+
 struct Toolkit : Part {
   Path root;
   /// The program itself, behind any links and scripts.
   Path nvcc;
-  /// `nvidia`, `debian`, `fedora`, `conda`, `wheels`, `hpc-sdk`, `nix` or `other`.
-  std::string layout;
+  Layout layout = Layout::other;
   /// Whether builds that expect NVIDIA's own layout can use the root as it is.
   bool is_classic = false;
   std::vector<Path> tool_dirs;

@@ -24,6 +24,21 @@ enum class Rank {
 
 constexpr bool is_pin(Rank rank) { return rank <= Rank::build_folder; }
 
+/// The ways to a part that the rules treat apart.
+enum class Via {
+  /// A flag, a variable or a packaging system, which `source` names.
+  name,
+  /// It is the compiler that builds get when nobody names one.
+  default_compiler,
+  /// It lies where builds look for a toolkit by themselves.
+  default_root,
+  /// It was come upon in the folder that `source` names.
+  folder,
+  /// `cudapick install` fetched it.
+  install,
+  lock_file,
+};
+
 /// Who named a part or made a demand.
 struct Origin {
   Rank rank = Rank::other;
@@ -31,6 +46,7 @@ struct Origin {
   int order = 0;
   /// As the user knows it: `--cuda`, `CUDA_HOME`, `PATH`.
   std::string source;
+  Via via = Via::name;
 
   auto operator<=>(const Origin&) const = default;
 };

@@ -9,8 +9,6 @@
 
 namespace cudapick {
 
-using Environment = std::map<std::string, std::string>;
-
 /// A GPU architecture, and which kinds of code to make for it.
 struct Architecture {
   int number = 0;
@@ -32,9 +30,11 @@ struct VariableChange {
   char separator = 0;
 };
 
+enum class MechanismKind { variables, search_paths, view, launcher, header_repair, guard_headers, shims, run_paths };
+
 /// One way in which the hand-over steers a build, and why this machine needs it.
 struct Mechanism {
-  std::string name;
+  MechanismKind kind = MechanismKind::variables;
   std::string action;
   std::string reason;
 };
@@ -85,6 +85,8 @@ struct Toolchain {
   std::vector<std::string> repaired_functions;
   Verdict verdict = Verdict::unproved;
   double proof_seconds = 0;
+  /// Whose pin chose the toolkit, if any did.
+  Rank toolkit_pin = Rank::other;
   std::string toolkit_reason;
   std::string host_reason;
   std::string architecture_reason;
@@ -95,7 +97,7 @@ struct Toolchain {
 struct Rejection {
   Path path;
   std::string title;
-  std::string code;
+  Code code;
   std::string reason;
 };
 

@@ -1,12 +1,13 @@
 #include "builds/build_tool.hpp"
 
-#include "base/quoting.hpp"
-#include "base/titles.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/titles.hpp"
 #include "discover/compiler_probe.hpp"
 #include "discover/compilers.hpp"
 #include "discover/nvcc_location.hpp"
 #include "discover/toolkit_probe.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
@@ -16,11 +17,9 @@ bool has_same_host(Machine& machine, const Toolchain& toolchain, const FolderToo
          same_compiler(examine_named_compiler(machine, kept.host.string()), toolchain.host);
 }
 
-Error stale_folder(const FolderToolchain& kept, const std::string& code, const std::string& problem,
-                   Strings details = {}) {
-  return {{code, Severity::error, formatted("the build folder {} was configured with {}", kept.folder, problem),
-           "start afresh: " + kept.fresh_start, std::move(details)},
-          ExitStatus::failed};
+Error stale_folder(const FolderToolchain& kept, Code code, const std::string& problem, Strings details = {}) {
+  return Error({code, Severity::error, formatted("the build folder {} was configured with {}", kept.folder, problem),
+                "start afresh: " + kept.fresh_start, std::move(details)});
 }
 
 }  // namespace
@@ -30,7 +29,7 @@ Answer pick_for_folder(Session& session, const Request& request, const std::opti
   if (!kept) return answer;
   Machine& machine = session.machine();
   const Path nvcc = locate_nvcc(machine, kept->nvcc);
-  if (nvcc.empty()) throw stale_folder(*kept, "stale-cuda-path", formatted("{}, which is gone", kept->nvcc));
+  if (nvcc.empty()) throw stale_folder(*kept, code::stale_cuda_path, formatted("{}, which is gone", kept->nvcc));
   const auto is_kept = [&](const Answer& candidate) {
     return candidate.toolchain && candidate.toolchain->toolkit.nvcc == nvcc &&
            has_same_host(machine, *candidate.toolchain, *kept);
@@ -47,20 +46,21 @@ Answer pick_for_folder(Session& session, const Request& request, const std::opti
         kept->host.empty() ? "" : " and " + title(examine_named_compiler(machine, kept->host.string()));
     const std::string parts =
         formatted("{} ({}){}, and would keep that", title(examine_toolkit(machine, nvcc)), kept->nvcc, host);
-    if (!answer.toolchain) throw stale_folder(*kept, "stale-build-folder", parts, {answer.findings.front().message});
+    if (!answer.toolchain)
+      throw stale_folder(*kept, code::stale_build_folder, parts, {answer.findings.front().message});
     const Toolchain& wanted = *answer.toolchain;
-    throw stale_folder(*kept, "stale-build-folder", parts,
+    throw stale_folder(*kept, code::stale_build_folder, parts,
                        {formatted("wanted now: {} ({}) and {} ({})", title(wanted.toolkit), wanted.toolkit_reason,
                                   title(wanted.host), wanted.host_reason)});
   }
   const Toolchain& toolchain = *answer.toolchain;
   if (kept->version.known() && kept->version.release() != toolchain.toolkit.version.release()) {
     throw stale_folder(
-        *kept, "stale-build-folder",
+        *kept, code::stale_build_folder,
         formatted("CUDA {}, but {} is now {}", kept->version.release(), kept->nvcc, title(toolchain.toolkit)));
   }
   if (!toolchain.repaired_functions.empty() && !lies_under(kept->nvcc, machine.data_folder())) {
-    throw stale_folder(*kept, "stale-build-folder",
+    throw stale_folder(*kept, code::stale_build_folder,
                        formatted("{} itself, which needs repaired headers here", kept->nvcc));
   }
   return answer;

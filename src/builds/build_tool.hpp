@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pick/session.hpp"
+#include "session/session.hpp"
 
 // CMake and Meson keep a toolchain in their build folders and take flags that name one, so cudapick stands in for them.
 namespace cudapick {
@@ -14,10 +14,6 @@ struct BuildTool {
   std::function<ProcessResult(const Command&)> start;
 };
 
-/// Each picks again with what the command and its folder say, and runs the tool. Nothing when the tool has been asked
-/// for something that involves no toolchain. A folder that cannot be kept, or a mix, is thrown as an Error.
-std::optional<ProcessResult> run_cmake(Session& session, const BuildTool& tool);
-std::optional<ProcessResult> run_meson(Session& session, const BuildTool& tool);
 /// For Python, pip or uv, where a setup.py that spells out /usr/local/cuda would get another toolkit. Else nothing.
 std::optional<ProcessResult> run_python(Session& session, const BuildTool& tool);
 

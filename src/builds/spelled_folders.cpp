@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "emit/view.hpp"
-#include "platform/system.hpp"
+#include "handover/view.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
 
 namespace cudapick {
 

@@ -1,7 +1,8 @@
 #include "cli/answer_json.hpp"
 
-#include "base/json.hpp"
-#include "base/text.hpp"
+#include "codec/json.hpp"
+#include "model/architecture_spelling.hpp"
+#include "util/text.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -38,10 +39,7 @@ Json toolchain_json(const Toolchain& toolchain) {
           {"host", compiler_json(toolchain.host)},
           {"project_compiler", compiler_json(toolchain.project_compiler.value_or(toolchain.host))},
           {"libraries", libraries},
-          {"architectures", mapped(toolchain.architectures,
-                                   [](const Architecture& one) {
-                                     return one.name() + (one.ptx ? (one.sass ? "+PTX" : "-virtual") : "");
-                                   })},
+          {"architectures", mapped(toolchain.architectures, flag_spelling)},
           {"standard", toolchain.standard},
           {"handover", toolchain.verdict == Verdict::unproved ? Json() : handover_json(toolchain.handover)}};
 }

@@ -1,6 +1,6 @@
 #include "cli/answer_text.hpp"
 
-#include "base/titles.hpp"
+#include "catalog/titles.hpp"
 #include "resolve/architectures.hpp"
 
 namespace cudapick::cli {

@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
 
 #include "cli/installing.hpp"
-#include "pick/whole_request.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
+#include "session/whole_request.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -79,8 +79,8 @@ Request Invocation::request() const {
 }
 
 SessionOptions Invocation::session_options(Inheritance inheritance) {
-  const CacheUse cache_use =
-      has("no-cache") ? CacheUse::none : (has("refresh") ? CacheUse::refresh : CacheUse::read_and_write);
+  CacheUse cache_use = has("refresh") ? CacheUse::refresh : CacheUse::read_and_write;
+  if (has("no-cache")) cache_use = CacheUse::none;
   return {process_environment(), own_program(), cache_use, inheritance,
           [this](const std::string& text) { console.progress(text); }};
 }

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "cli/console.hpp"
-#include "pick/session.hpp"
+#include "session/session.hpp"
 
 namespace cudapick::cli {
 

@@ -4,7 +4,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "platform/windows/program.hpp"
+#include "model/names.hpp"
+#include "os/windows/program.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -49,8 +50,7 @@ std::string Console::paint(Stream stream, Style style, std::string_view text) co
 void Console::answer(std::string_view text) {
   end_progress();
   if (write_stream(stdout, text)) return;
-  throw Error({"cannot-write", Severity::error, formatted("cannot write the answer: {}", std::strerror(errno))},
-              ExitStatus::failed);
+  throw Error::cannot_write(formatted("cannot write the answer: {}", std::strerror(errno)), "");
 }
 
 void Console::say(std::string_view line) {
@@ -71,11 +71,10 @@ void Console::end_progress() {
 
 std::string Console::describe(const Finding& finding, Stream stream) const {
   const bool is_error = finding.severity == Severity::error;
-  const bool is_note = finding.severity == Severity::note;
-  const std::string label = formatted("{}[{}]", is_error ? "error" : (is_note ? "note" : "warning"), finding.code);
-  std::string text =
-      formatted("{}: {}\n", paint(stream, is_error ? Style::error : (is_note ? Style::note : Style::warning), label),
-                is_error ? paint(stream, Style::bold, finding.message) : printable(finding.message));
+  constexpr std::array k_styles = {Style::note, Style::warning, Style::error};
+  const std::string label = formatted("{}[{}]", name_of(finding.severity), finding.code);
+  std::string text = formatted("{}: {}\n", paint(stream, k_styles.at(static_cast<size_t>(finding.severity)), label),
+                               is_error ? paint(stream, Style::bold, finding.message) : printable(finding.message));
   for (const std::string& line : finding.details) text += formatted("  {}\n", printable(line));
   if (!finding.remedy.empty())
     text += formatted("{}: {}\n", paint(stream, Style::note, "help"), printable(finding.remedy));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/text.hpp"
 #include "cudapick/toolchain.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
+#include "util/text.hpp"
 
 namespace cudapick::cli {
 

@@ -6,9 +6,9 @@ std::string describe(const LogReport& report, const Diagnosis& diagnosis, const 
   if (diagnosis.findings.empty()) return Console::printable(why_no_finding(report)) + "\n";
   Strings parts = mapped(diagnosis.findings, [&](const Finding& finding) { return console.describe(finding, stream); });
   if (const auto& other = report.other_failure)
-    parts.push_back(Console::printable(formatted("Also, {}.\n  {}\n", other->code, other->quotation())));
+    parts.push_back(Console::printable(formatted("Also, {}.\n  {}\n", other->phrase, other->quotation())));
   if (const auto& cure = diagnosis.cure) {
-    const bool needs_fresh_folder = cure->command.ends_with(k_unknown_build_command);
+    const bool needs_fresh_folder = cure->needs_fresh_folder;
     parts.push_back(formatted("{} {}.{}\n  {}\n", console.paint(stream, Style::good, "Proved here:"),
                               Console::printable(cure->proof),
                               needs_fresh_folder ? "\nBuild with them, in a fresh build folder:" : "",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "diagnose/diagnosis.hpp"
+#include "explain/diagnosis.hpp"
 
 namespace cudapick::cli {
 

@@ -15,8 +15,8 @@ std::string help_text(const Subcommand& command, const Console& console) {
   add_section("Examples:", command.examples);
 
   std::vector<Strings> commands;
-  for (const Subcommand* other : is_top ? visible_commands() : std::vector<const Subcommand*>()) {
-    if (!other->name.empty()) commands.push_back({other->name, other->summary});
+  for (const Subcommand* other : visible_commands()) {
+    if (is_top && !other->name.empty()) commands.push_back({other->name, other->summary});
   }
   add_section("Commands:", commands);
   add_section("Options:", mapped(all_options(command), [](const Option& option) {

@@ -1,14 +1,16 @@
 #include "cli/installing.hpp"
 
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+
 namespace cudapick::cli {
 namespace {
 
 constexpr size_t k_line_width = 110;
 
 std::string licence_of(const Wanted& part) {
-  if (part.name == "cuda") return "NVIDIA's CUDA licence, https://docs.nvidia.com/cuda/eula/";
-  if (part.name == "cudnn") return "NVIDIA's cuDNN licence, https://docs.nvidia.com/deeplearning/cudnn/";
-  if (part.name == "nccl") return "NVIDIA's NCCL licence, https://github.com/NVIDIA/nccl/blob/master/LICENSE.txt";
+  if (part.kind == Wanted::Kind::toolkit) return "NVIDIA's CUDA licence, https://docs.nvidia.com/cuda/eula/";
+  if (part.kind == Wanted::Kind::library) return library_kind(part.name).licence;
   return part.name == "gcc" ? "GPL 3.0 with the GCC runtime exception" : "Apache 2.0 with the LLVM exception";
 }
 
@@ -58,15 +60,16 @@ void install_unasked(Invocation& invocation, Inheritance inheritance) {
                                                  InstallGoal::any_toolchain, {approve, say});
   std::vector<Finding> news;
   for (const Finding& finding : outcome.answer.findings) {
-    if (finding.code.starts_with("install-") || finding.code.starts_with("package-")) news.push_back(finding);
+    if (has(std::array{code::install_failed, code::package_not_found, code::package_manager_not_found}, finding.code))
+      news.push_back(finding);
   }
   // The command's own pick reports the rest.
   if (outcome.answer.toolchain || news.empty()) return console.report(news);
   Finding cause = news.back();
   const Finding& refusal = outcome.answer.findings.front();
   cause.details.insert(cause.details.begin(), refusal.message);
-  if (news.size() > 1 || cause.code == "install-failed") append(cause.details, refusal.details);
-  throw Error(cause, ExitStatus::failed);
+  if (news.size() > 1 || cause.code == code::install_failed) append(cause.details, refusal.details);
+  throw Error(cause);
 }
 
 }  // namespace cudapick::cli

@@ -1,7 +1,11 @@
 #include "cli/launch.hpp"
 
-#include "base/titles.hpp"
-#include "platform/interrupts.hpp"
+#include <cerrno>
+
+#include "builds/build_system.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/titles.hpp"
+#include "os/interrupts.hpp"
 
 namespace cudapick::cli {
 
@@ -12,17 +16,17 @@ void announce(Console& console, const Answer& answer) {
 
 std::optional<ProcessResult> run_build_tool(Session& session, const BuildTool& tool) {
   const std::string name = lowercase(tool.program.stem().string());
-  if (name == "cmake" || name == "cmake3") return run_cmake(session, tool);
+  if (const BuildSystem* system = build_system_named(tool.program)) return system->stand_in(session, tool);
   if (name.starts_with("python") || name.starts_with("pip") || name == "uv") return run_python(session, tool);
-  return name == "meson" ? run_meson(session, tool) : std::nullopt;
+  return std::nullopt;
 }
 
 int exit_status_of(const ProcessResult& result, const std::string& program, Console& console) {
   if (result.ending == Ending::signalled) die_by_signal(result.status);
   if (result.ending != Ending::not_started) return result.status;
   // A shell's statuses for the same faults.
-  const bool is_missing = result.errors.empty() || contains(result.errors, "No such file");
-  console.report({{"command-not-found", Severity::error,
+  const bool is_missing = result.errors.empty() || result.status == ENOENT;
+  console.report({{code::command_not_found, Severity::error,
                    formatted("cannot run `{}`: {}", program, is_missing ? "there is no such program" : result.errors),
                    contains(program, " ") ? "for a shell command, write `cudapick run -- sh -c '...'`"
                                           : "check its name and PATH"}});

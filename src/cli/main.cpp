@@ -1,8 +1,9 @@
+#include "catalog/codes.hpp"
 #include "cli/answer_json.hpp"
 #include "cli/help.hpp"
 #include "cli/parse.hpp"
-#include "platform/interrupts.hpp"
-#include "platform/windows/program.hpp"
+#include "os/interrupts.hpp"
+#include "os/windows/program.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -37,11 +38,11 @@ int run(const Strings& arguments) {
   } catch (const Error& error) {
     return fail(invocation, arguments, error.finding(), error.status());
   } catch (const std::bad_alloc&) {
-    const Finding finding{"out-of-memory", Severity::error, "cudapick ran out of memory",
+    const Finding finding{code::out_of_memory, Severity::error, "cudapick ran out of memory",
                           "free some, or raise the limit that `ulimit -a` shows"};
     return fail(invocation, arguments, finding, ExitStatus::failed);
   } catch (const std::exception& error) {
-    const Finding finding{"internal-error", Severity::error, error.what(),
+    const Finding finding{code::internal_error, Severity::error, error.what(),
                           "please report this, with the output of `cudapick snapshot`"};
     return fail(invocation, arguments, finding, ExitStatus::internal_error);
   }

@@ -1,7 +1,5 @@
 #include "cli/parse.hpp"
 
-#include <CLI/CLI.hpp>
-
 namespace cudapick::cli {
 namespace {
 
@@ -19,36 +17,43 @@ size_t first_operand(const Strings& arguments, const Subcommand& command) {
   return std::min(index, arguments.size());
 }
 
+const Option* find_option(const std::vector<Option>& options, const std::string& name) {
+  const auto found =
+      std::ranges::find_if(options, [&](const Option& option) { return has(split(option.names, ","), name); });
+  return found == options.end() ? nullptr : &*found;
+}
+
 void parse_options(const Subcommand& command, Strings arguments, Invocation& invocation) {
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
   const std::vector<Option> options = all_options(command);
-  for (const Option& option : options) {
-    if (option.value_name.empty()) {
-      app.add_flag(option.names);
-    } else {
-      app.add_option(option.names)->type_size(1)->expected(1)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    }
-  }
   const std::string see_help = formatted("see `cudapick {}--help`", command.name.empty() ? "" : command.name + " ");
-  try {
-    std::ranges::reverse(arguments);
-    app.parse(arguments);
-  } catch (const CLI::ParseError& error) {
-    throw Error::bad_input(error.what(), see_help);
-  }
-  for (const Option& option : options) {
-    const CLI::Option* given = app.get_option("--" + option.key());
-    if (given->count() > 0) invocation.options[option.key()] = option.value_name.empty() ? Strings() : given->results();
-  }
-  for (const std::string& word : app.remaining()) {
-    if (word.size() > 1 && word[0] == '-') {
-      const Strings names = mapped(options, [](const Option& option) { return "--" + option.key(); });
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const std::string word = arguments[index];
+    if (word.size() < 2 || word[0] != '-') {
+      invocation.operands.push_back(word);
+      continue;
+    }
+    const bool is_long = word[1] == '-';
+    const std::string name = word.substr(0, is_long ? word.find('=') : 2);
+    const std::string rest = word.substr(name.size());
+    const Option* option = find_option(options, name);
+    if (option == nullptr) {
+      const Strings names = mapped(options, [](const Option& one) { return "--" + one.key(); });
       throw Error::bad_input(formatted("there is no option {} here", word),
                              remedy_for_slip(word.substr(0, word.find('=')), names, see_help));
     }
-    invocation.operands.push_back(word);
+    Strings& values = invocation.options[option->key()];
+    if (option->value_name.empty()) {
+      if (rest.empty()) continue;
+      if (is_long) throw Error::bad_input(formatted("{} takes no value", name), see_help);
+      // `-qv` is two flags.
+      arguments[index--] = "-" + rest;
+    } else if (!rest.empty()) {
+      values.push_back(rest.substr(is_long ? 1 : 0));
+    } else if (++index < arguments.size()) {
+      values.push_back(arguments[index]);
+    } else {
+      throw Error::bad_input(formatted("{} needs its {}", name, option->value_name), see_help);
+    }
   }
 }
 

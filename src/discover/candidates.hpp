@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/parallel.hpp"
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
+#include "util/parallel.hpp"
 
 namespace cudapick {
 
@@ -17,9 +17,8 @@ inline void add_origin(Part& part, const Origin& origin) {
   if (!has(part.origins, origin)) part.origins.insert(std::ranges::upper_bound(part.origins, origin), origin);
 }
 
-inline Finding defect(std::string code, std::string message, std::string remedy = "") {
-  return {std::move(code), Severity::error, std::move(message), std::move(remedy)};
-}
+inline Defect defect(Code code, std::string message) { return {{code, Severity::error, std::move(message)}}; }
+inline Defect lack(Code code, const std::string& file) { return {{code, Severity::error, "it lacks " + file}, file}; }
 
 /// Parts that were sighted but not yet examined. Each is examined once, however many ways lead to it.
 template <class Kind>

@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "catalog/codes.hpp"
+#include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/cxx_runtime.hpp"
-#include "discover/typed_path.hpp"
-#include "platform/system.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -70,11 +72,12 @@ void read_include_dirs(Machine& machine, std::string_view verbose, Compiler& com
   }
 }
 
-Finding failure_of(const ProcessResult& result) {
-  if (contains(result.errors, "cc1plus")) return defect("cc1plus-missing", "it has no C++ compiler (cc1plus)");
-  if (contains(result.errors, "cstddef")) return defect("cc1plus-missing", "it finds no C++ standard library headers");
+Defect failure_of(const ProcessResult& result) {
+  if (contains(result.errors, "cc1plus")) return defect(code::cc1plus_missing, "it has no C++ compiler (cc1plus)");
+  if (contains(result.errors, "cstddef"))
+    return defect(code::cc1plus_missing, "it finds no C++ standard library headers");
   const Strings lines = lines_of(result.ending == Ending::exited ? result.errors : "");
-  return defect("probe-failed",
+  return defect(code::probe_failed,
                 "it " + result.how_it_ended() + (lines.empty() ? "" : ": " + lines.back().substr(0, 200)));
 }
 
@@ -109,7 +112,7 @@ Compiler examine_afresh(Machine& machine, const Path& program, const Strings& fl
   read_plan(machine, run({"-###", "-x", "c++", "/dev/null"}).errors, compiler);
   compiler.runtime = examine_cxx_runtime(machine, machine.first_in(compiler.link_dirs, "libstdc++.so"));
   if (!compiler.target.empty() && !replaced(compiler.target, "powerpc", "ppc").starts_with(processor_name())) {
-    compiler.defects.push_back(defect("cross-compiler", "it compiles for " + compiler.target));
+    compiler.defects.push_back(defect(code::cross_compiler, "it compiles for " + compiler.target));
   }
   // Debian's script only chooses among the installed compilers.
   static const Pattern k_driver(R"((?m)^COLLECT_GCC=(.+))");
@@ -123,7 +126,9 @@ Compiler examine_afresh(Machine& machine, const Path& program, const Strings& fl
 Path sibling_driver(Machine& machine, const Path& program, const Pattern& name, const Strings& replacements) {
   const auto parts = name.match(program.filename().string());
   if (!parts) return program;
-  const size_t which = (*parts)[1].starts_with("clang") ? 0 : ((*parts)[1].starts_with("g") ? 1 : 2);
+  size_t which = 2;
+  if ((*parts)[1].starts_with("clang")) which = 0;
+  if ((*parts)[1].starts_with("g")) which = 1;
   const Path sibling = program.parent_path() / ((*parts)[0] + replacements[which] + (*parts)[2]);
   return machine.is_program(sibling) ? sibling : program;
 }
@@ -139,8 +144,9 @@ Compiler examine_compiler(Machine& machine, const Path& program, const Strings& 
   } else if (is_compiler_launcher(machine.real(program))) {
     inner = program_behind_launchers(machine, program.filename().string());
     if (inner.empty())
-      return {
-          {.defects = {defect("probe-failed", "it is a launcher with no compiler behind it")}}, Family::other, program};
+      return {{.defects = {defect(code::probe_failed, "it is a launcher with no compiler behind it")}},
+              Family::other,
+              program};
   }
   if (!inner.empty() && inner.filename() != "nvcc_wrapper") {
     Compiler compiler = examine_compiler(machine, inner, flags);
@@ -163,12 +169,9 @@ Path cxx_driver_of(Machine& machine, const Path& cc) {
 }
 
 std::string compiler_variables_digest(const Environment& environment) {
-  static const Strings k_prefixes = {"GCC_", "COMPILER_PATH", "CCC_",  "CLANG_", "NIX_",       "SPACK_",
-                                     "PE_",  "CRAY",          "OMPI_", "MPICH_", "LD_PRELOAD", "CONDA_BUILD_SYSROOT"};
   std::string text;
   for (const auto& [name, value] : environment) {
-    const auto starts = [&variable = name](const std::string& prefix) { return variable.starts_with(prefix); };
-    if (std::ranges::any_of(k_prefixes, starts)) text += formatted("{}={}\n", name, value);
+    if (steers_compilers(name)) text += formatted("{}={}\n", name, value);
   }
   return digest(text);
 }

@@ -2,12 +2,14 @@
 
 #include <set>
 
+#include "catalog/codes.hpp"
+#include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/compiler_probe.hpp"
-#include "discover/typed_path.hpp"
 #include "discover/windows/msvc.hpp"
-#include "platform/system.hpp"
-#include "resolve/needs.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 namespace {
@@ -32,11 +34,11 @@ Path program_named_by(Machine& machine, const Strings& words) {
 }
 
 /// The value that names the project's C++ compiler, and who gave it.
-Setting project_setting(Machine& machine, const Request& request) {
-  if (const Setting* setting = request.strongest("cxx")) return *setting;
+Setting project_setting(Machine& machine, const Needs& needs) {
+  if (needs.project_compiler) return *needs.project_compiler;
   if (machine.is_set("CXX")) return {"cxx", machine.variable("CXX"), {.source = "CXX"}};
   const bool has_cxx = !machine.find_program("c++").empty();
-  return {"cxx", has_cxx ? "c++" : "g++", {.source = "the default"}};
+  return {"cxx", has_cxx ? "c++" : "g++", {.source = "the default", .via = Via::default_compiler}};
 }
 
 class CompilerSearch {
@@ -50,7 +52,7 @@ class CompilerSearch {
     m_candidates.add(value, origin, [this, value] { return examine_named_compiler(m_machine, value); });
   }
 
-  void add_folder(const Path& folder, const std::string& source) {
+  void add_folder(const Path& folder, const Origin& found_by) {
     static const Pattern k_name(formatted(R"(({}-[\w.-]*(linux|conda)[\w.]*(-gnu)?-|cuda-)?(g|clang)\+\+(-?[\d.]+)?)",
                                           replaced(processor_name(), "ppc", "(ppc|powerpc)")));
     std::vector<Path> programs = m_machine.children(folder, k_name);
@@ -62,7 +64,8 @@ class CompilerSearch {
     });
     for (const Path& program : programs) {
       const bool is_real = m_machine.is_program(program) && !is_compiler_launcher(m_machine.real(program));
-      if (is_real) add(program, {Rank::other, 0, source});
+      if (is_real)
+        add(program, {Rank::other, 0, found_by.source, found_by.via == Via::default_root ? Via::folder : found_by.via});
     }
   }
 
@@ -87,7 +90,7 @@ class CompilerSearch {
 
  private:
   void add(const Path& program, const Origin& origin) {
-    const bool was_typed = origin.source != "the default";
+    const bool was_typed = origin.via != Via::default_compiler;
     if (!is_trusted(m_machine, program, was_typed ? origin : Origin{})) return;
     const Path real = m_machine.real(program);
     m_candidates.add((is_compiler_launcher(real) ? program : real).string(), origin,
@@ -123,43 +126,43 @@ Compiler examine_named_compiler(Machine& machine, const std::string& value) {
   if constexpr (k_on_windows) return windows::examine_named_compiler(machine, value);
   const Path program = program_named_by(machine, typed_command(machine, value));
   if (!program.empty()) return examine_compiler(machine, program);
-  return {{.defects = {defect("host-compiler-not-found", "there is no such program")}}, Family::other, cleaned(value)};
+  return {
+      {.defects = {defect(code::host_compiler_not_found, "there is no such program")}}, Family::other, cleaned(value)};
 }
 
-std::optional<Compiler> find_project_compiler(Machine& machine, const Request& request) {
+std::optional<Compiler> find_project_compiler(Machine& machine, const Needs& needs) {
   if constexpr (k_on_windows) return std::nullopt;  // The host's toolset compiles the project too.
-  const Setting setting = project_setting(machine, request);
+  const Setting setting = project_setting(machine, needs);
   const Strings words = typed_command(machine, setting.value);
   const Path program = words.empty() ? Path() : machine.find_program(words[0]);
-  const bool was_typed = setting.origin.source != "the default";
+  const bool was_typed = setting.origin.via != Via::default_compiler;
   if (program.empty() || (!was_typed && !is_trusted(machine, program, {}))) return std::nullopt;
   Compiler compiler = examine_compiler(machine, program, {words.begin() + 1, words.end()});
-  compiler.origins = {{Rank::preference, 0, setting.origin.source}};
+  compiler.origins = {{Rank::preference, 0, setting.origin.source, setting.origin.via}};
   return compiler;
 }
 
-std::vector<Compiler> find_compilers(Machine& machine, const Request& request, const Places& places, Reach reach) {
-  if constexpr (k_on_windows) return windows::find_compilers(machine, request);
+std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs, const Places& places, Reach reach) {
+  if constexpr (k_on_windows) return windows::find_compilers(machine, needs);
   CompilerSearch search(machine);
-  for (const Setting& setting : request.all("host")) {
-    if (!parse_host_demand(setting)) search.add_named(setting.value, setting.origin);
+  for (const auto& [setting, demand] : needs.hosts) {
+    if (!demand) search.add_named(setting.value, setting.origin);
   }
   if (machine.is_set("CUDAHOSTCXX"))
     search.add_named(machine.variable("CUDAHOSTCXX"), {Rank::variable, 0, "CUDAHOSTCXX"});
 
-  // In the order in which nvcc lets them win.
   int order = 0;
-  for (const char* name : {"NVCC_APPEND_FLAGS", "CUDAFLAGS", "NVCC_PREPEND_FLAGS"}) {
+  for (const std::string& name : variables_that(Use::nvcc_flags)) {
     search.add_named(ccbin_among(shell_words(machine.variable(name))), {Rank::preference, ++order, name});
   }
   search.add_named(machine.variable("NVCC_CCBIN"), {Rank::preference, ++order, "NVCC_CCBIN"});
-  const Setting project = project_setting(machine, request);
-  search.add_named(project.value, {Rank::preference, ++order, project.origin.source});
+  const Setting project = project_setting(machine, needs);
+  search.add_named(project.value, {Rank::preference, ++order, project.origin.source, project.origin.via});
 
   if (reach == Reach::everything) {
-    for (const Path& folder : machine.search_path()) search.add_folder(folder, "PATH");
-    for (const Place& place : places) search.add_folder(place.prefix / "bin", place.origin.source);
-    search.add_folder("/usr/bin/cuda", "cuda-gcc");
+    for (const Path& folder : machine.search_path()) search.add_folder(folder, {.source = "PATH"});
+    for (const Place& place : places) search.add_folder(place.prefix / "bin", place.origin);
+    search.add_folder("/usr/bin/cuda", {.source = "cuda-gcc"});
   }
   return search.finish();
 }

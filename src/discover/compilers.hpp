@@ -4,8 +4,8 @@
 
 namespace cudapick {
 
-std::vector<Compiler> find_compilers(Machine& machine, const Request& request, const Places& places, Reach reach);
-std::optional<Compiler> find_project_compiler(Machine& machine, const Request& request);
+std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs, const Places& places, Reach reach);
+std::optional<Compiler> find_project_compiler(Machine& machine, const Needs& needs);
 
 /// The compiler that a value such as CUDAHOSTCXX's or `-ccbin`'s names; one with a defect if there is none.
 Compiler examine_named_compiler(Machine& machine, const std::string& value);

@@ -1,52 +1,9 @@
 #include "discover/cuda_files.hpp"
 
-#include "base/library_kinds.hpp"
-#include "platform/system.hpp"
+#include "catalog/libraries.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
-namespace {
-
-std::string_view without_lib(std::string_view name) { return name.starts_with("lib") ? name.substr(3) : name; }
-
-}  // namespace
-
-const Strings& runtime_headers() {
-  static const Strings k_names = {"cuda_runtime_api.h", "driver_types.h", "cuda.h", "cuda_fp16.h"};
-  return k_names;
-}
-
-bool is_cuda_tool(std::string_view name) {
-  static const Pattern k_tools(
-      R"(nvcc(\.profile)?|__nvcc_\w+|bin2c|cicc|crt|cu\+\+filt|cudafe\+\+|cuobjdump|fatbinary|nvdisasm|nvlink|nvprune|)"
-      R"(ptxas|tileiras|compute-sanitizer|cuda-.*|cuda_.*|computeprof|ncu(-ui)?|nsight.*|nsys.*|nv-nsight.*|nvprof|nvvp)");
-  return k_tools.matches(name);
-}
-
-bool is_toolkit_file(std::string_view name) {
-  static const Pattern k_files = [] {
-    Strings alternatives = {
-        R"(cuda\.h|cuda[_A-Zdlr].*|cuda|cub|cccl|crt|nv|thrust|cuComplex\.h|cufil[et].*|culibos\.a|cuinj.*|accinj.*)",
-        R"(cooperative_groups.*|npp[a-z_]*(\..*)?|nv(jpeg|JitLink|[Ff]atbin|vm|PTXCompiler|ptxcompiler|functional).*)",
-        R"(nvml\.h|nv_decode\.h|sm_\d+_\w+\.h(pp)?|fatbinary\w*\.h|mma\.h|metis_static\.a|lapack_static\.a)",
-        R"((builtin|device|driver|library|surface|texture|vector)_types\.h|channel_descriptor\.h|math_constants\.h)",
-        R"((common|device\w*|driver|math|surface\w*|texture\w*|vector)_functions\.h(pp)?|device_launch_parameters\.h)",
-        R"(host_(config|defines)\.h)"};
-    for (const LibraryKind& kind : library_kinds()) {
-      if (!kind.is_separate) alternatives.push_back(kind.files);
-    }
-    return Pattern(joined(alternatives, "|"));
-  }();
-  return k_files.matches(without_lib(name));
-}
-
-bool is_file_of(const std::string& library, std::string_view name) {
-  static const std::map<std::string, Pattern> k_patterns = [] {
-    std::map<std::string, Pattern> patterns;
-    for (const LibraryKind& kind : library_kinds()) patterns.emplace(kind.name, kind.files);
-    return patterns;
-  }();
-  return k_patterns.at(library).matches(without_lib(name));
-}
 
 bool is_dedicated_folder(Machine& machine, const Path& folder) {
   static const Pattern k_incidental(R"(stubs|cmake|pkgconfig|__init__\.py|__pycache__|libOpenCL.*|CL|libcuda\.so.*)");
@@ -106,7 +63,5 @@ Path target_folder(Machine& machine, const Path& root) {
   }
   return {};
 }
-
-std::string multiarch_name() { return replaced(processor_name(), "ppc", "powerpc") + "-linux-gnu"; }
 
 }  // namespace cudapick

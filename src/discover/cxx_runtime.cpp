@@ -1,6 +1,6 @@
 #include "discover/cxx_runtime.hpp"
 
-#include "platform/elf.hpp"
+#include "os/elf.hpp"
 
 namespace cudapick {
 
@@ -18,7 +18,7 @@ CxxRuntime newest_runtime_versions(const Strings& symbol_versions) {
 
 CxxRuntime examine_cxx_runtime(Machine& machine, const Path& file) {
   if (machine.watch(file).type != FileType::file) return {};
-  CxxRuntime runtime = newest_runtime_versions(read_elf(file).value_or(ElfFacts{}).versions_defined);
+  CxxRuntime runtime = newest_runtime_versions(machine.elf(file).value_or(ElfFacts{}).versions_defined);
   runtime.file = machine.real(file);
   return runtime;
 }

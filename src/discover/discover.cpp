@@ -1,7 +1,7 @@
 #include "discover/discover.hpp"
 
-#include "base/library_kinds.hpp"
-#include "base/parallel.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/variables.hpp"
 #include "discover/compilers.hpp"
 #include "discover/driver.hpp"
 #include "discover/libraries.hpp"
@@ -10,7 +10,8 @@
 #include "discover/windows/msvc.hpp"
 #include "discover/windows/places.hpp"
 #include "discover/windows/saved_variables.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
+#include "util/parallel.hpp"
 
 namespace cudapick {
 namespace {
@@ -26,13 +27,13 @@ System describe_system(Machine& machine) {
 
 std::vector<Setting> settings_from_variables(Machine& machine) {
   std::vector<Setting> settings;
-  const auto add = [&](const char* key, const std::string& value, const char* variable) {
+  const auto add = [&](const char* key, const std::string& value, const std::string& variable) {
     settings.push_back({key, value, {Rank::variable, static_cast<int>(settings.size()), variable}});
   };
-  for (const char* name : {"CUDAARCHS", "TORCH_CUDA_ARCH_LIST"}) {
+  for (const std::string& name : variables_that(Use::names_architectures)) {
     if (machine.is_set(name)) add("project-arch", machine.variable(name), name);
   }
-  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CUDAFLAGS"}) {
+  for (const std::string& name : variables_that(Use::nvcc_flags)) {
     if (contains(machine.variable(name), "-allow-unsupported-compiler")) add("allow-unsupported-compiler", "", name);
   }
   return settings;
@@ -48,7 +49,7 @@ Scope Scope::whole_machine() {
   return scope;
 }
 
-Inventory discover(Machine& machine, const Request& request, const Scope& scope) {
+Inventory discover(Machine& machine, const Needs& needs, const Scope& scope) {
   Inventory inventory{.system = describe_system(machine), .settings = settings_from_variables(machine)};
   Places places;
   if constexpr (k_on_windows) {
@@ -60,12 +61,12 @@ Inventory discover(Machine& machine, const Request& request, const Scope& scope)
   }
   const std::vector<std::function<void()>> searches = {
       [&] {
-        inventory.toolkits = find_toolkits(machine, request, places, scope.reach, inventory.findings);
-        inventory.libraries = find_libraries(machine, request, places, inventory.toolkits, scope.libraries);
+        inventory.toolkits = find_toolkits(machine, needs, places, scope.reach, inventory.findings);
+        inventory.libraries = find_libraries(machine, needs, places, inventory.toolkits, scope.libraries);
       },
       [&] {
-        inventory.project_compiler = find_project_compiler(machine, request);
-        inventory.compilers = find_compilers(machine, request, places, scope.reach);
+        inventory.project_compiler = find_project_compiler(machine, needs);
+        inventory.compilers = find_compilers(machine, needs, places, scope.reach);
       },
       [&] { inventory.driver = find_driver(machine); },
   };

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 
@@ -19,6 +20,6 @@ struct Scope {
   static Scope whole_machine();
 };
 
-Inventory discover(Machine& machine, const Request& request, const Scope& scope);
+Inventory discover(Machine& machine, const Needs& needs, const Scope& scope);
 
 }  // namespace cudapick

@@ -4,9 +4,9 @@
 
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
-#include "discover/loader.hpp"
 #include "discover/windows/places.hpp"
-#include "platform/system.hpp"
+#include "machine/loader.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -33,7 +33,7 @@ std::vector<Path> driver_libraries(Machine& machine) {
   return files;
 }
 
-Driver examine_afresh(Machine& machine) {
+Driver examine_driver(Machine& machine) {
   static const Pattern k_header(R"(driver (\d{4,6}) init (\d{1,4}))");
   static const Pattern k_gpu(R"(gpu (\d{2,3}) (.*))");
   for (const Path& library : driver_libraries(machine)) {
@@ -59,7 +59,7 @@ Driver examine_afresh(Machine& machine) {
 
 std::optional<Driver> find_driver(Machine& machine) {
   const std::string key = host_name() + "\n" + machine.variable("CUDA_VISIBLE_DEVICES");
-  auto driver = machine.remember<Driver>("driver", key, examine_afresh);
+  auto driver = machine.remember<Driver>("driver", key, examine_driver);
   return driver.cuda.known() ? std::optional(std::move(driver)) : std::nullopt;
 }
 

@@ -1,11 +1,12 @@
 #include "discover/libraries.hpp"
 
+#include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/library_probe.hpp"
-#include "discover/typed_path.hpp"
 #include "discover/windows/layout.hpp"
-#include "platform/system.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -27,7 +28,7 @@ class LibrarySearch {
     }
     if (found || paths.empty() || !is_pin(origin.rank)) return;
     Library missing{.name = m_kind.name, .prefix = paths[0]};
-    missing.defects = {defect(m_kind.name + "-not-found",
+    missing.defects = {defect(m_kind.not_found_code(),
                               m_machine.exists(paths[0]) ? "it holds no " + m_kind.title : "it does not exist")};
     m_candidates.add(origin.source, origin, [missing] { return missing; });
   }
@@ -71,7 +72,7 @@ class LibrarySearch {
     }
     if (found || header_dirs.empty() || !place.companions.empty()) return found;
     Library orphan{.name = m_kind.name, .prefix = place.prefix, .include_dir = header_dirs[0]};
-    orphan.defects = {defect(m_kind.name + "-not-found",
+    orphan.defects = {defect(m_kind.not_found_code(),
                              formatted("it has {} but no {}", m_kind.headers[0],
                                        k_on_windows ? m_kind.link_name + ".lib" : "lib" + m_kind.link_name + ".so"))};
     m_candidates.add(m_machine.real(header_dirs[0] / m_kind.headers[0]).string(), place.origin,
@@ -89,6 +90,8 @@ class LibrarySearch {
         if (!windows::belongs_with(folder, file)) continue;
       }
       const Version version = version_in_headers(machine, kind, folder);
+      if (kind.version_text.empty() && kind.version_function.empty() && !library.version.known())
+        library.version = version;
       if (!library.include_dir.empty() && version != library.version) continue;
       library.include_dir = folder;
       library.header_version = version;
@@ -99,9 +102,9 @@ class LibrarySearch {
     const std::string& header = header_dirs.empty() ? kind.headers[0] : kind.version_headers[0];
     library.defects.push_back(
         library.header_version.known()
-            ? defect(kind.name + "-mismatch", formatted("its header is of version {} but its library of {}",
-                                                        library.header_version, library.version))
-            : defect(kind.name + "-not-found", "it lacks " + header));
+            ? defect(kind.mismatch_code(), formatted("its header is of version {} but its library of {}",
+                                                     library.header_version, library.version))
+            : lack(kind.not_found_code(), header));
     return library;
   }
 
@@ -112,11 +115,14 @@ class LibrarySearch {
 
 void add_variables(Machine& machine, const LibraryKind& kind, LibrarySearch& search) {
   int order = 0;
-  for (const std::string& name : kind.root_variables) {
+  const std::string stem = uppercase(kind.name);
+  Strings roots = kind.root_variables();
+  // EasyBuild's modules set this one.
+  roots.push_back("EBROOT" + stem);
+  for (const std::string& name : roots) {
     search.add_named(machine.variable(name), {order == 0 ? Rank::variable : Rank::preference, order, name});
     ++order;
   }
-  const std::string stem = uppercase(kind.name);
   for (const std::string& name : {stem + "_LIB_DIR", stem + "_LIBRARY", stem + "_LIBRARY_PATH"}) {
     for (const Path& path : typed_paths(machine, machine.variable(name))) {
       const Path folder = machine.is_file(path) ? path.parent_path() : path;
@@ -125,7 +131,7 @@ void add_variables(Machine& machine, const LibraryKind& kind, LibrarySearch& sea
       search.add({folder, {Rank::preference, ++order, name}, companions}, true);
     }
   }
-  for (const char* name : {"CMAKE_PREFIX_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "CPATH"}) {
+  for (const std::string& name : variables_that(Use::leads_to_libraries)) {
     for (const Path& folder : machine.path_list(name))
       search.add({without_subfolder(folder), {Rank::search_path, ++order, name}});
   }
@@ -133,19 +139,19 @@ void add_variables(Machine& machine, const LibraryKind& kind, LibrarySearch& sea
 
 }  // namespace
 
-std::vector<Library> find_libraries(Machine& machine, const Request& request, const Places& places,
+std::vector<Library> find_libraries(Machine& machine, const Needs& needs, const Places& places,
                                     const std::vector<Toolkit>& toolkits, const Strings& names) {
   Candidates<Library> candidates;
   for (const std::string& name : names) {
     const LibraryKind& kind = library_kind(name);
     LibrarySearch search(machine, kind, candidates);
-    for (const Setting& setting : request.all(name + "-root")) search.add_named(setting.value, setting.origin);
+    for (const Setting& setting : needs.roots_of(name)) search.add_named(setting.value, setting.origin);
     add_variables(machine, kind, search);
     for (const Place& place : places) search.add(place);
     for (const Toolkit& toolkit : toolkits) {
       search.add(other_place(toolkit.root, "a toolkit"));
-      if (toolkit.layout == "wheels") search.add(other_place(toolkit.root.parent_path() / name, "pip"));
-      if (toolkit.layout != "hpc-sdk") continue;
+      if (toolkit.layout == Layout::wheels) search.add(other_place(toolkit.root.parent_path() / name, "pip"));
+      if (toolkit.layout != Layout::hpc_sdk) continue;
       for (const Path& prefix : hpc_sdk_nccl_prefixes(toolkit.root)) search.add(other_place(prefix, "HPC SDK"));
     }
   }

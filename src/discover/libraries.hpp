@@ -5,7 +5,7 @@
 namespace cudapick {
 
 /// Every copy of the named libraries, unusable ones included.
-std::vector<Library> find_libraries(Machine& machine, const Request& request, const Places& places,
+std::vector<Library> find_libraries(Machine& machine, const Needs& needs, const Places& places,
                                     const std::vector<Toolkit>& toolkits, const Strings& names);
 
 }  // namespace cudapick

@@ -4,8 +4,8 @@
 #include "discover/cuda_files.hpp"
 #include "discover/cxx_runtime.hpp"
 #include "discover/windows/layout.hpp"
-#include "platform/elf.hpp"
-#include "platform/system.hpp"
+#include "os/elf.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -24,6 +24,14 @@ void read_version_text(const LibraryKind& kind, const ElfSection& range, Library
     library.version = Version::parse((*found)[0]).value_or(Version{});
     library.cuda = Version::parse((*found)[1]).value_or(Version{});
     return true;
+  });
+}
+
+void read_release_of_gpu_code(const ElfSection& range, Library& library) {
+  static const Pattern k_banner(R"(Cuda compilation tools, release (\d+\.\d+),)");
+  scan_file(library.file, range.offset, range.size, [&](std::string_view piece) {
+    library.cuda = Version::parse(k_banner.first_group(piece)).value_or(Version{});
+    return library.cuda.known();
   });
 }
 
@@ -46,23 +54,24 @@ void ask_version_functions(Machine& machine, const LibraryKind& kind, Library& l
   }
   const Strings lines = lines_of(result.errors);
   library.defects.push_back(
-      defect(kind.name + "-not-found", "it does not load: " + (lines.empty() ? result.how_it_ended() : lines[0])));
+      defect(kind.not_found_code(), "it does not load: " + (lines.empty() ? result.how_it_ended() : lines[0])));
   machine.forget_here();
 }
 
 Library examine_afresh(Machine& machine, const LibraryKind& kind, const Path& file) {
   Library library{.name = kind.name, .file = file, .is_static = file.extension() == ".a"};
   ElfSection text_range{.size = machine.watch(file).size};
+  ElfSection gpu_code_range = text_range;
   if constexpr (k_on_windows) {
     library.dll = windows::dll_for(machine, file);
     if (library.dll.empty()) {
-      library.defects.push_back(defect(kind.name + "-not-found", "it lacks its DLL"));
+      library.defects.push_back(lack(kind.not_found_code(), "its DLL"));
       return library;
     }
   } else if (!library.is_static) {
-    const auto elf = read_elf(file);
+    const auto elf = machine.elf(file);
     if (!elf || elf->processor != processor_name()) {
-      library.defects.push_back(defect(kind.name + "-not-found", "it is not a library for this processor"));
+      library.defects.push_back(defect(kind.not_found_code(), "it is not a library for this processor"));
       return library;
     }
     library.needed_runtime = newest_runtime_versions(elf->versions_needed);
@@ -70,14 +79,18 @@ Library examine_afresh(Machine& machine, const LibraryKind& kind, const Path& fi
     library.has_run_path = contains(joined(elf->rpath, ":") + joined(elf->runpath, ":"), "ORIGIN");
     const auto constants = std::ranges::find(elf->sections, ".rodata", &ElfSection::name);
     if (constants != elf->sections.end()) text_range = *constants;
+    const auto gpu_code = std::ranges::find(elf->sections, ".nv_fatbin", &ElfSection::name);
+    if (gpu_code != elf->sections.end()) gpu_code_range = *gpu_code;
   }
-  if (kind.version_text.empty()) {
+  if (!kind.version_function.empty()) {
     ask_version_functions(machine, kind, library);
-  } else {
+  } else if (!kind.version_text.empty()) {
     read_version_text(kind, text_range, library);
+  } else {
+    read_release_of_gpu_code(gpu_code_range, library);
   }
   if (library.defects.empty() && library.cuda.major() == 0) {
-    library.defects.push_back(defect(kind.name + "-not-found", "it does not say which CUDA it was built for"));
+    library.defects.push_back(defect(kind.not_found_code(), "it does not say which CUDA it was built for"));
   }
   return library;
 }

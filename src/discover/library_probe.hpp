@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/library_kinds.hpp"
-#include "cache/machine.hpp"
+#include "catalog/libraries.hpp"
+#include "machine/machine.hpp"
 
 namespace cudapick {
 

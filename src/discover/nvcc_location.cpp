@@ -1,8 +1,8 @@
 #include "discover/nvcc_location.hpp"
 
 #include "discover/cuda_files.hpp"
-#include "discover/typed_path.hpp"
-#include "platform/system.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {

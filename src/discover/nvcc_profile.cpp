@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "base/pattern.hpp"
-#include "platform/files.hpp"
-#include "platform/system.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "util/pattern.hpp"
 
 namespace cudapick {
 namespace {

@@ -1,11 +1,11 @@
 #include "discover/toolkit_layout.hpp"
 
-#include "base/quoting.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/nvcc_profile.hpp"
 #include "discover/places/places.hpp"
 #include "discover/windows/layout.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
@@ -19,15 +19,15 @@ std::vector<Path> existing(Machine& machine, const std::vector<Path>& folders) {
   return found;
 }
 
-std::string layout_name(Machine& machine, const Toolkit& toolkit) {
+Layout layout_of(Machine& machine, const Toolkit& toolkit) {
   const Path& root = toolkit.root;
-  if (toolkit.nvcc.parent_path().parent_path().filename() == "nvidia-cuda-toolkit") return "debian";
-  if (machine.is_folder(root / "conda-meta")) return "conda";
-  if (root.parent_path().filename() == "nvidia" && root.filename().string().starts_with("cu1")) return "wheels";
-  if (!hpc_sdk_math_libraries(machine, root).empty()) return "hpc-sdk";
-  if (contains(root.filename().string(), "-cuda_nvcc-")) return "nix";
-  if (machine.is_file(root / "include/cuda/cuda_runtime.h")) return "fedora";
-  return machine.is_folder(root / "nvvm") ? "nvidia" : "other";
+  if (toolkit.nvcc.parent_path().parent_path().filename() == "nvidia-cuda-toolkit") return Layout::debian;
+  if (machine.is_folder(root / "conda-meta")) return Layout::conda;
+  if (root.parent_path().filename() == "nvidia" && root.filename().string().starts_with("cu1")) return Layout::wheels;
+  if (!hpc_sdk_math_libraries(machine, root).empty()) return Layout::hpc_sdk;
+  if (contains(root.filename().string(), "-cuda_nvcc-")) return Layout::nix;
+  if (machine.is_file(root / "include/cuda/cuda_runtime.h")) return Layout::fedora;
+  return machine.is_folder(root / "nvvm") ? Layout::nvidia : Layout::other;
 }
 
 bool is_classic(Machine& machine, const Toolkit& toolkit, const NvccProfile& profile) {
@@ -36,7 +36,7 @@ bool is_classic(Machine& machine, const Toolkit& toolkit, const NvccProfile& pro
     return std::ranges::any_of(profile.library_dirs,
                                [&](const Path& named) { return machine.same_file(named, folder); });
   };
-  return toolkit.layout == "nvidia" && is_plain_word(root.string()) && !toolkit.include_dirs.empty() &&
+  return toolkit.layout == Layout::nvidia && is_plain_word(root.string()) && !toolkit.include_dirs.empty() &&
          machine.same_file(root / "include", toolkit.include_dirs[0]) && machine.is_file(root / "lib64/libcudart.so") &&
          in_profile(root / "lib64");
 }
@@ -51,7 +51,7 @@ void map_layout(Machine& machine, Toolkit& toolkit) {
   const NvccProfile profile =
       parse_nvcc_profile(machine.read(here / "nvcc.profile", 1 << 16).value_or(""), here, target);
   if (root.filename() == "nvidia-cuda-toolkit") root = root.parent_path().parent_path();
-  toolkit.layout = layout_name(machine, toolkit);
+  toolkit.layout = layout_of(machine, toolkit);
   toolkit.profile_flags = profile.flag_lines;
 
   std::vector<Path> tools = {here, root / "bin"};
@@ -59,19 +59,19 @@ void map_layout(Machine& machine, Toolkit& toolkit) {
   std::vector<Path> libraries = profile.library_dirs;
   std::vector<Path> prefixes = nix_companions(machine, root, toolkit.version.release());
   // conda keeps CUDA 12 apart under targets/. Only where a profile leads nowhere do the prefix's own folders count.
-  if (toolkit.layout != "conda" || target.empty()) prefixes.insert(prefixes.begin(), root);
+  if (toolkit.layout != Layout::conda || target.empty()) prefixes.insert(prefixes.begin(), root);
   if (const Path math = hpc_sdk_math_libraries(machine, root); !math.empty()) prefixes.push_back(math);
   prefixes.push_back(root / "extras/CUPTI");
   for (const Path& prefix : prefixes) {
     tools.push_back(prefix / "bin");
-    if (toolkit.layout != "fedora") headers.push_back(prefix / "include");
+    if (toolkit.layout != Layout::fedora) headers.push_back(prefix / "include");
     for (const Path& folder : {prefix / "lib" / multiarch_name(), prefix / "lib64", prefix / "lib"}) {
       if (!machine.is_folder(folder)) continue;
       append(libraries, {folder / "stubs", folder});
       break;
     }
   }
-  if (toolkit.layout == "fedora") headers.push_back(root / "include/cuda");
+  if (toolkit.layout == Layout::fedora) headers.push_back(root / "include/cuda");
 
   std::erase_if(headers, [](const Path& folder) { return folder.filename() == "cccl"; });
   toolkit.tool_dirs = existing(machine, tools);

@@ -1,12 +1,14 @@
 #include "discover/toolkit_probe.hpp"
 
-#include "base/library_kinds.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/releases.hpp"
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/toolkit_layout.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -30,7 +32,8 @@ void find_components(Machine& machine, Toolkit& toolkit) {
       if (component.include_dir.empty() && machine.is_file(folder / kind.headers[0])) component.include_dir = folder;
     }
     if (component.include_dir.empty()) continue;
-    for (const Path& folder : kind.link_name.empty() ? std::vector<Path>() : toolkit.library_dirs) {
+    for (const Path& folder : toolkit.library_dirs) {
+      if (kind.link_name.empty()) break;
       const std::vector<Path> files = shared_libraries(machine, folder, kind.link_name);
       if (component.file.empty() && !files.empty()) component.file = files.back();
     }
@@ -41,25 +44,22 @@ void find_components(Machine& machine, Toolkit& toolkit) {
 }
 
 void note_missing_files(Machine& machine, Toolkit& toolkit) {
-  const auto lacks = [&](const char* code, const std::string& what) {
-    toolkit.defects.push_back(defect(code, "it lacks " + what));
-  };
-  if (!machine.is_file(toolkit.nvcc.parent_path() / "nvcc.profile")) lacks("toolkit-incomplete", "nvcc.profile");
+  const auto lacks = [&](Code code, const std::string& what) { toolkit.defects.push_back(lack(code, what)); };
+  if (!machine.is_file(toolkit.nvcc.parent_path() / "nvcc.profile")) lacks(code::toolkit_incomplete, "nvcc.profile");
   for (const char* tool : {"ptxas", "cudafe++", "fatbinary", "nvlink"}) {
     if (machine.watch(machine.first_in(toolkit.tool_dirs, program_file(tool))).size == 0)
-      lacks("toolkit-incomplete", tool);
+      lacks(code::toolkit_incomplete, tool);
   }
-  if (machine.watch(toolkit.cicc).size == 0) lacks("toolkit-incomplete", "nvvm/bin/cicc");
-  if (machine.names(toolkit.libdevice_dir).empty()) lacks("toolkit-incomplete", "nvvm/libdevice");
+  if (machine.watch(toolkit.cicc).size == 0) lacks(code::toolkit_incomplete, "nvvm/bin/cicc");
+  if (machine.names(toolkit.libdevice_dir).empty()) lacks(code::toolkit_incomplete, "nvvm/libdevice");
   for (const char* header : {"cuda_runtime.h", "crt/host_config.h"}) {
-    if (machine.first_in(toolkit.include_dirs, header).empty()) lacks("cuda-headers-not-found", header);
+    if (machine.first_in(toolkit.include_dirs, header).empty()) lacks(code::cuda_headers_not_found, header);
   }
-  // From this release on, cuda_fp16.h includes it.
-  if (toolkit.version >= Version{{12, 3}} && machine.first_in(toolkit.include_dirs, "nv/target").empty() &&
+  if (has_trait(toolkit.version, Trait::needs_cccl) && machine.first_in(toolkit.include_dirs, "nv/target").empty() &&
       machine.first_in(toolkit.include_dirs, "cccl/nv/target").empty()) {
-    lacks("cccl-headers-missing", "the CCCL headers (nv/target)");
+    lacks(code::cccl_headers_missing, "the CCCL headers (nv/target)");
   }
-  if (toolkit.cudart.empty()) lacks("cudart-not-linkable", k_on_windows ? "cudart.lib" : "libcudart.so");
+  if (toolkit.cudart.empty()) lacks(code::cudart_not_linkable, k_on_windows ? "cudart.lib" : "libcudart.so");
 }
 
 Version release_of_own_headers(Machine& machine, const Toolkit& toolkit) {
@@ -72,7 +72,7 @@ void note_mixed_releases(Machine& machine, Toolkit& toolkit) {
     if (!found.known() || !toolkit.version.known() || agrees) return;
     const auto message =
         formatted("its nvcc is from CUDA {} but its {} from {}", toolkit.version.release(), what, found);
-    toolkit.defects.push_back(defect("toolkits-mixed", message));
+    toolkit.defects.push_back(defect(code::toolkits_mixed, message));
   };
   const Version headers = release_of_own_headers(machine, toolkit);
   compare("headers are", headers, headers == toolkit.version.release());
@@ -95,7 +95,7 @@ Toolkit examine_afresh(Machine& machine, const Path& nvcc) {
     toolkit.architectures = architectures_of(machine, nvcc);
   } else {
     const std::string how = banner.succeeded() ? "printed no version" : banner.how_it_ended();
-    toolkit.defects.push_back(defect("probe-failed", "its `nvcc --version` " + how));
+    toolkit.defects.push_back(defect(code::probe_failed, "its `nvcc --version` " + how));
     machine.forget_here();
   }
   map_layout(machine, toolkit);
@@ -133,11 +133,10 @@ bool is_toolkit_remnant(Machine& machine, const Path& root) {
 }
 
 Toolkit examine_remnant(Machine& machine, const Path& root) {
-  Toolkit toolkit{.root = root, .layout = root.parent_path().filename() == "nvidia" ? "wheels" : "other"};
+  Toolkit toolkit{.root = root, .layout = root.parent_path().filename() == "nvidia" ? Layout::wheels : Layout::other};
   toolkit.version = release_of_headers(machine, root / "include");
   const bool is_cu12_wheel = root.filename() == "cuda_nvcc";
-  toolkit.defects = {
-      defect("nvcc-not-found", is_cu12_wheel ? "it lacks nvcc, as all CUDA 11 and 12 wheels do" : "it lacks nvcc")};
+  toolkit.defects = {lack(code::nvcc_not_found, is_cu12_wheel ? "nvcc, as all CUDA 11 and 12 wheels do" : "nvcc")};
   return toolkit;
 }
 

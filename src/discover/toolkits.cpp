@@ -1,35 +1,35 @@
 #include "discover/toolkits.hpp"
 
-#include "base/shell_hints.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/layouts.hpp"
+#include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/nvcc_location.hpp"
 #include "discover/toolkit_probe.hpp"
-#include "discover/typed_path.hpp"
 #include "discover/windows/saved_variables.hpp"
-#include "platform/system.hpp"
-#include "resolve/needs.hpp"
+#include "machine/typed_path.hpp"
+#include "os/shell_hints.hpp"
+#include "os/system.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 namespace {
 
-const Strings k_preference_variables = {"CUDA_ROOT",  "CUDA_TOOLKIT_ROOT_DIR", "CUDA_BIN_PATH",
-                                        "EBROOTCUDA", "NVHPC_CUDA_HOME",       "NVCC"};
-
-bool names_a_program(const std::string& variable) { return variable == "CUDACXX" || variable == "NVCC"; }
+bool names_a_program(const std::string& variable) { return is_variable_that(Use::names_nvcc, variable); }
 
 /// Login profiles set a variable to the default toolkit whatever the user wants.
 bool is_default_nvcc([[maybe_unused]] Machine& machine, const Path& nvcc) {
   if constexpr (k_on_windows) return windows::is_installers_nvcc(machine, nvcc);
-  return nvcc == "/usr/local/cuda/bin/nvcc" || nvcc == "/opt/cuda/bin/nvcc";
+  return std::ranges::any_of(default_roots(), [&](const Path& root) { return nvcc == root / "bin/nvcc"; });
 }
 
 class ToolkitSearch {
  public:
   ToolkitSearch(Machine& machine, std::vector<Finding>& findings) : m_machine(machine), m_findings(findings) {}
 
-  void add_request(const Request& request) {
-    for (const Setting& setting : request.all("cuda")) {
-      if (parse_toolkit_demand(setting)) continue;
+  void add_request(const Needs& needs) {
+    for (const auto& [setting, demand] : needs.toolkits) {
+      if (demand) continue;
       for (const Path& nvcc : programs_named_by(setting.value, true)) add(nvcc, setting.origin);
     }
   }
@@ -61,7 +61,7 @@ class ToolkitSearch {
       return add(nvcc, place.origin);
     if (!is_toolkit_remnant(m_machine, place.prefix)) return;
     const Path root = m_machine.real(place.prefix);
-    m_candidates.add(root.string(), {Rank::other, 0, place.origin.source},
+    m_candidates.add(root.string(), {Rank::other, 0, place.origin.source, place.origin.via},
                      [this, root] { return examine_remnant(m_machine, root); });
   }
 
@@ -80,7 +80,7 @@ class ToolkitSearch {
 
   std::vector<Path> programs_named_by(const std::string& value, bool may_be_command) {
     std::vector<Path> paths = typed_paths(m_machine, value);
-    if (const Strings words = may_be_command ? typed_command(m_machine, value) : Strings(); !words.empty()) {
+    if (const Strings words = typed_command(m_machine, value); may_be_command && !words.empty()) {
       const Path program = words[0];
       const bool is_searched = !program.has_parent_path() || is_compiler_launcher(m_machine.real(program));
       const Path found = is_searched ? program_behind_launchers(m_machine, program.filename().string()) : program;
@@ -96,7 +96,7 @@ class ToolkitSearch {
   void warn_of_dangling(const std::string& name, const std::string& value) {
     const std::vector<Path> paths = typed_paths(m_machine, value);
     const bool exists = std::ranges::any_of(paths, [&](const Path& path) { return m_machine.exists(path); });
-    m_findings.push_back({"nvcc-path-dangling", Severity::warning,
+    m_findings.push_back({code::nvcc_path_dangling, Severity::warning,
                           formatted("{} is {}, which {}, so it was passed over", name, cleaned(value),
                                     exists ? "holds no nvcc" : "does not exist"),
                           formatted("`{}`, or set it to a toolkit that `cudapick list` shows", unset_hint(name))});
@@ -109,7 +109,7 @@ class ToolkitSearch {
                                                       (name == "CUDAToolkit_ROOT" && contains(value, ";"));
     if (is_clean && !is_ambiguous && !has(value, k_path_separator)) return;
     const std::string shown = replaced(replaced(value, "\r", "\\r"), "\n", "\\n");
-    m_findings.push_back({"cuda-home-malformed", Severity::warning,
+    m_findings.push_back({code::cuda_home_malformed, Severity::warning,
                           is_ambiguous
                               ? formatted("{} is `{}`, which names several toolkits, so it pins none", name, shown)
                               : formatted("{} is `{}`; it was read as {}", name, shown, meant),
@@ -123,20 +123,15 @@ class ToolkitSearch {
 
 }  // namespace
 
-const Strings& toolkit_pin_variables() {
-  static const Strings k_names = {"CUDACXX", "CUDAToolkit_ROOT", "CUDA_PATH", "CUDA_HOME"};
-  return k_names;
-}
-
-std::vector<Toolkit> find_toolkits(Machine& machine, const Request& request, const Places& places, Reach reach,
+std::vector<Toolkit> find_toolkits(Machine& machine, const Needs& needs, const Places& places, Reach reach,
                                    std::vector<Finding>& findings) {
   constexpr int k_room_for_a_list = 100;
   ToolkitSearch search(machine, findings);
-  search.add_request(request);
+  search.add_request(needs);
   int order = 0;
-  for (const std::string& name : toolkit_pin_variables())
+  for (const std::string& name : variables_that(Use::pins_toolkit))
     search.add_variable(name, Rank::variable, order += k_room_for_a_list);
-  for (const std::string& name : k_preference_variables)
+  for (const std::string& name : variables_that(Use::prefers_toolkit))
     search.add_variable(name, Rank::preference, order += k_room_for_a_list);
   search.add_search_path();
   for (const Place& place : places) search.add_place(place);

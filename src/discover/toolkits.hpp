@@ -5,10 +5,7 @@
 namespace cudapick {
 
 /// Adds a warning to `findings` for each variable that had to be repaired or passed over.
-std::vector<Toolkit> find_toolkits(Machine& machine, const Request& request, const Places& places, Reach reach,
+std::vector<Toolkit> find_toolkits(Machine& machine, const Needs& needs, const Places& places, Reach reach,
                                    std::vector<Finding>& findings);
-
-/// The variables that pin a toolkit, strongest first.
-const Strings& toolkit_pin_variables();
 
 }  // namespace cudapick

@@ -1,8 +1,8 @@
 #include "discover/torch.hpp"
 
-#include "base/library_kinds.hpp"
+#include "catalog/libraries.hpp"
 #include "discover/candidates.hpp"
-#include "discover/typed_path.hpp"
+#include "machine/typed_path.hpp"
 
 namespace cudapick {
 namespace {
@@ -14,14 +14,14 @@ constexpr const char* k_locate_torch =
     "lines = [spec and spec.origin or '-', site.getusersitepackages(), *sys.path]; "
     "sys.stdout.buffer.write(os.fsencode(chr(10).join(lines)))";
 
-std::vector<Path> interpreters(Machine& machine, const Request& request) {
+std::vector<Path> interpreters(Machine& machine, const Needs& needs) {
   std::vector<Path> found;
   const auto add_from = [&](const Path& folder) {
     for (const char* name : {"python3", "python", "python.exe"}) {
       if (machine.is_program(folder / name)) return add_once(found, folder / name);
     }
   };
-  if (const Setting* named = request.strongest("python")) {
+  if (const auto& named = needs.python) {
     // It may be that environment's pip, and `pip3.12` goes with `python3.12`.
     const Path program = named->value;
     const Path python = program.parent_path() / replaced(program.filename().string(), "pip", "python");
@@ -80,8 +80,8 @@ std::optional<Torch> examine_torch(Machine& machine, const Path& folder) {
 
 }  // namespace
 
-std::optional<Torch> find_torch(Machine& machine, const Request& request) {
-  for (const Path& python : interpreters(machine, request)) {
+std::optional<Torch> find_torch(Machine& machine, const Needs& needs) {
+  for (const Path& python : interpreters(machine, needs)) {
     if (auto torch = examine_torch(machine, torch_folder(machine, python, {}))) return torch;
     // pip's isolated builds hide the environment's packages through PYTHONPATH.
     if (!machine.is_set("PYTHONPATH")) continue;

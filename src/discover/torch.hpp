@@ -1,6 +1,7 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 
@@ -16,6 +17,6 @@ struct Torch {
 };
 
 /// The torch that the request's Python would import, or else the active environment's or PATH's. It is never imported.
-std::optional<Torch> find_torch(Machine& machine, const Request& request);
+std::optional<Torch> find_torch(Machine& machine, const Needs& needs);
 
 }  // namespace cudapick

@@ -2,11 +2,12 @@
 
 #include <future>
 
-#include "cache/store.hpp"
-#include "emit/activation.hpp"
+#include "catalog/codes.hpp"
+#include "handover/activation.hpp"
 #include "install/store.hpp"
-#include "pick/framework.hpp"
-#include "platform/folders.hpp"
+#include "machine/cache.hpp"
+#include "os/folders.hpp"
+#include "session/framework.hpp"
 
 namespace cudapick {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 /// A toolkit's own files may show that it needs another compiler than was expected, and that one may fail its trial.
 constexpr int k_most_rounds = 3;
 /// No package mends these.
-const Strings k_hopeless_codes = {"gpu-not-found", "cross-compiler"};
+constexpr std::array k_hopeless_codes = {code::gpu_not_found, code::cross_compiler};
 
 bool uses(const Toolchain& toolchain, const Path& prefix) {
   std::vector<Path> places = mapped(toolchain.libraries, &Library::prefix);
@@ -78,11 +79,9 @@ class Installer {
   }
 
   [[nodiscard]] Shortfalls shortfalls_of(Session& session) const {
-    const Strings disabled = parse_needs(session.request()).disabled;
-    const Request request = with_framework(session.machine(), session.request());
-    return {discover(session.machine(), request, Scope::whole_machine()), request,
-            [this, &session, disabled](Toolchain& toolchain) {
-              return prove(session.machine(), toolchain, disabled, m_options.progress);
+    const Needs needs = with_framework(session.machine(), session.needs());
+    return {discover(session.machine(), needs, Scope::whole_machine()), needs, [this, &session](Toolchain& toolchain) {
+              return prove(session.machine(), toolchain, session.needs().disabled, m_options.progress);
             }};
   }
 
@@ -97,7 +96,8 @@ class Installer {
 
   /// Takes back the variables that turn out not to have been in the way.
   void restore_harmless_variables() {
-    for (const std::string& name : m_set_aside.size() > 1 ? m_set_aside : Strings()) {
+    if (m_set_aside.size() < 2) return;
+    for (const std::string& name : Strings(m_set_aside)) {
       SessionOptions options = m_options;
       options.environment[name] = m_first.machine().variable(name);
       Answer answer = Session(m_asked, options).pick();
@@ -145,7 +145,7 @@ class Installer {
     if (!answer.toolchain) {
       if (!m_fetched.empty()) {
         append(answer.findings, planner.warnings());
-        answer.findings.push_back({"install-failed", Severity::error,
+        answer.findings.push_back({code::install_failed, Severity::error,
                                    "what was fetched did not give a working toolchain, so it was removed again",
                                    "ask for another release with `--cuda`, or another compiler with `--host`"});
       } else if (const auto obstacle = planner.obstacle()) {
@@ -153,7 +153,7 @@ class Installer {
       }
       // The refusal's advice is what has just been tried.
       Finding& refusal = answer.findings.front();
-      if (refusal.remedy.starts_with("install ") && planner.obstacle()) refusal.remedy.clear();
+      if (refusal.asks_for_install && planner.obstacle()) refusal.remedy.clear();
       return;
     }
     restore_harmless_variables();
@@ -167,13 +167,13 @@ class Installer {
     }
     append(answer.findings, planner.warnings());
     if (answer.toolchain->verdict == Verdict::limited && m_goal == InstallGoal::sound_toolchain) {
-      if (auto obstacle = planner.obstacle(); obstacle && obstacle->code != "install-failed") {
+      if (auto obstacle = planner.obstacle(); obstacle && obstacle->code != code::install_failed) {
         obstacle->severity = Severity::warning;
         answer.findings.push_back(*obstacle);
       }
     }
     if (!m_set_aside.empty()) {
-      answer.findings.push_back({"pin-hides-install", Severity::warning,
+      answer.findings.push_back({code::pin_hides_install, Severity::warning,
                                  formatted("builds will not get this toolchain while {} {} set",
                                            listed(m_set_aside, "and"), m_set_aside.size() == 1 ? "is" : "are"),
                                  formatted("`unset {}`", joined(m_set_aside, " "))});

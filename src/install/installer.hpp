@@ -1,7 +1,7 @@
 #pragma once
 
 #include "install/planner.hpp"
-#include "pick/session.hpp"
+#include "session/session.hpp"
 
 namespace cudapick {
 

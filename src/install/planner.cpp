@@ -1,5 +1,7 @@
 #include "install/planner.hpp"
 
+#include "catalog/codes.hpp"
+
 namespace cudapick {
 namespace {
 
@@ -75,7 +77,7 @@ std::optional<Finding> Planner::obstacle() const {
   if (m_unavailable.empty() && !m_toolkits_seen) return std::nullopt;
   const std::string with_root = m_system_command.empty() ? "" : formatted("; or, with root, `{}`", m_system_command);
   if (m_managers.empty()) {
-    return Finding{"package-manager-not-found", Severity::error,
+    return Finding{code::package_manager_not_found, Severity::error,
                    "installing needs micromamba, mamba, conda, pip or uv, and none is on PATH",
                    formatted("{}; pip alone can fetch CUDA 13 and later, cuDNN and NCCL, but no compiler{}",
                              k_get_micromamba, with_root)};
@@ -85,7 +87,7 @@ std::optional<Finding> Planner::obstacle() const {
   }
   Strings sources;
   for (const auto& manager : m_managers) add_once(sources, manager->source());
-  Finding finding{"package-not-found", Severity::error,
+  Finding finding{code::package_not_found, Severity::error,
                   formatted("nothing in {} completes a toolchain for this request", listed(sources, "or"))};
   for (const Wanted& part : m_unavailable) {
     if (finding.details.size() < k_most_rows) add_once(finding.details, "not there: " + part.describe());

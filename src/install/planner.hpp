@@ -1,8 +1,8 @@
 #pragma once
 
-#include "install/package_manager.hpp"
 #include "install/shortfall.hpp"
-#include "verify/prove.hpp"
+#include "sources/package_manager.hpp"
+#include "trial/prove.hpp"
 
 namespace cudapick {
 

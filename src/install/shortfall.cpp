@@ -1,7 +1,7 @@
 #include "install/shortfall.hpp"
 
-#include "base/library_kinds.hpp"
-#include "install/releases.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/releases.hpp"
 #include "install/store.hpp"
 #include "resolve/architectures.hpp"
 #include "resolve/fit.hpp"
@@ -34,18 +34,17 @@ bool is_component(const LibraryNeed& need) { return !library_kind(need.name).is_
 
 }  // namespace
 
-Shortfalls::Shortfalls(Inventory inventory, Request request, Prover prove)
-    : m_inventory(std::move(inventory)), m_request(std::move(request)), m_prove(std::move(prove)) {
-  for (const Setting& setting : m_inventory.settings) m_request.set(setting.key, setting.value, setting.origin);
-  m_needs = parse_needs(m_request);
-}
+Shortfalls::Shortfalls(Inventory inventory, const Needs& needs, Prover prove)
+    : m_inventory(std::move(inventory)),
+      m_needs(with_settings(needs, m_inventory.settings)),
+      m_prove(std::move(prove)) {}
 
 SearchResult Shortfalls::attempt(const Toolkit& toolkit, const std::vector<LibraryNeed>& libraries) const {
   Needs needs = m_needs;
   needs.libraries = libraries;
-  const auto copies = [&](const LibraryNeed& need) { return pinned_libraries(m_inventory, m_request, need.name); };
-  const Field field{{{&toolkit}}, pinned_compilers(m_inventory, m_request), mapped(libraries, copies)};
-  return search(m_inventory, needs, field, m_prove, Patience::whole_field);
+  const auto copies = [&](const LibraryNeed& need) { return pinned_libraries(m_inventory, m_needs, need.name); };
+  const Shortlist shortlist{{{&toolkit}}, pinned_compilers(m_inventory, m_needs), mapped(libraries, copies)};
+  return search(m_inventory, needs, shortlist, m_prove, SearchDepth::exhaustive);
 }
 
 bool Shortfalls::meets_request(const Toolkit& toolkit) const {
@@ -54,14 +53,13 @@ bool Shortfalls::meets_request(const Toolkit& toolkit) const {
 
 /// Alternatives, best first.
 std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
-  const Pinned<Compiler> pinned = pinned_compilers(m_inventory, m_request);
+  const Pinned<Compiler> pinned = pinned_compilers(m_inventory, m_needs);
   if (names_a_place(pinned)) return {};
-  const Setting* setting = m_request.strongest("host");
-  const HostDemand demand = (setting == nullptr ? std::nullopt : parse_host_demand(*setting)).value_or(HostDemand{});
+  const HostDemand demand = m_needs.hosts.empty() ? HostDemand{} : m_needs.hosts[0].demand.value_or(HostDemand{});
   if (demand.family == Family::msvc) return {};
   const bool is_gcc = demand.family == Family::gcc;
-  const CompilerBounds bounds =
-      m_needs.allows_unsupported_compiler ? CompilerBounds{} : (is_gcc ? toolkit.gcc : toolkit.clang);
+  CompilerBounds bounds = is_gcc ? toolkit.gcc : toolkit.clang;
+  if (m_needs.allows_unsupported_compiler) bounds = {};
 
   const VersionRange admitted = bounded(demand.versions, bounds.lowest ? formatted(">={}", *bounds.lowest) : "");
   const Version untroubled = newest_untroubled_gcc(toolkit);
@@ -72,7 +70,7 @@ std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
     VersionRange range = bounded(admitted, highest);
     // Those that are here have been tried. Another Clang may pass for the older library that comes with it.
     for (const Compiler* compiler : pinned.parts) {
-      const bool is_ours = has(mapped(compiler->origins, &Origin::source), k_installed_source);
+      const bool is_ours = has(mapped(compiler->origins, &Origin::via), Via::install);
       if (compiler->family == demand.family && range.contains(compiler->version) &&
           (is_ours || (is_gcc && compiler->defects.empty())))
         range = narrowed(range, formatted("!={}", compiler->version.major()));
@@ -89,7 +87,7 @@ std::optional<std::vector<Wanted>> Shortfalls::libraries_for(const Toolkit& tool
   std::vector<Wanted> libraries;
   for (const LibraryNeed& need : m_needs.libraries) {
     if (is_component(need)) continue;
-    const Pinned<Library> pinned = pinned_libraries(m_inventory, m_request, need.name);
+    const Pinned<Library> pinned = pinned_libraries(m_inventory, m_needs, need.name);
     const auto fits = [&](const Library* copy) { return !library_misfit(toolkit, *copy, need); };
     if (std::ranges::any_of(pinned.parts, fits) && (!can_try || attempt(toolkit, {need}).toolchain)) continue;
     // Neither conda-forge nor the wheels have the archives.
@@ -104,9 +102,10 @@ std::vector<Shortfall> Shortfalls::completed(const Shortfall& start, const Toolk
   const auto libraries = libraries_for(toolkit, can_try);
   if (!libraries) return {};
   std::vector<Shortfall> ways(has_host ? 1 : 0, start);
-  for (const Wanted& host : has_host ? std::vector<Wanted>() : hosts_for(toolkit)) {
+  for (const Wanted& host : hosts_for(toolkit)) {
+    if (has_host) break;
     Shortfall& way = ways.emplace_back(start);
-    if (way.parts.empty() && m_request.all("host").empty())
+    if (way.parts.empty() && m_needs.hosts.empty())
       way.system_command = gcc_install_command(m_inventory.system, toolkit, m_inventory.compilers);
     way.parts.push_back(host);
   }
@@ -115,7 +114,7 @@ std::vector<Shortfall> Shortfalls::completed(const Shortfall& start, const Toolk
 }
 
 std::vector<Shortfall> Shortfalls::with_installed_toolkits(bool last_resort) const {
-  std::vector<const Toolkit*> toolkits = pinned_toolkits(m_inventory, m_request).parts;
+  std::vector<const Toolkit*> toolkits = pinned_toolkits(m_inventory, m_needs).parts;
   sort_toolkits(toolkits);
   std::vector<Shortfall> ways;
   for (const Toolkit* toolkit : toolkits) {
@@ -143,14 +142,14 @@ std::vector<Shortfall> Shortfalls::with_new_toolkits(const std::vector<Version>&
   if (m_inventory.driver) append(asked, mapped(m_inventory.driver->gpus, &Gpu::architecture));
   Inventory widened = m_inventory;
   for (const Version& version : offered) widened.toolkits.push_back(expected_toolkit(version, asked));
-  std::vector<const Toolkit*> toolkits = pinned_toolkits(widened, m_request).parts;
+  std::vector<const Toolkit*> toolkits = pinned_toolkits(widened, m_needs).parts;
   sort_toolkits(toolkits);
   // Whoever has a release that only needs mending most likely wants that release.
   const auto own = std::ranges::find_if(toolkits, [](const Toolkit* toolkit) { return !toolkit->root.empty(); });
   const Version own_release = own == toolkits.end() ? Version{} : (*own)->version.release();
 
-  const std::vector<const Compiler*> compilers = pinned_compilers(m_inventory, m_request).parts;
-  const bool is_unpinned = m_request.all("cuda").empty() && m_inventory.toolkits.empty();
+  const std::vector<const Compiler*> compilers = pinned_compilers(m_inventory, m_needs).parts;
+  const bool is_unpinned = m_needs.toolkits.empty() && m_inventory.toolkits.empty();
   const std::vector<Architecture> wished = m_needs.project_architectures.value_or(ArchitectureList{}).named;
   using Demerits = std::tuple<bool, bool, size_t, bool, bool>;
   std::vector<std::pair<Demerits, Shortfall>> ranked;
@@ -179,7 +178,7 @@ std::vector<Shortfall> Shortfalls::with_better_host(const Toolkit& toolkit) cons
   return completed({}, toolkit, false, false);
 }
 
-bool Shortfalls::admits_new_toolkit() const { return !names_a_place(pinned_toolkits(m_inventory, m_request)); }
+bool Shortfalls::admits_new_toolkit() const { return !names_a_place(pinned_toolkits(m_inventory, m_needs)); }
 
 Strings Shortfalls::pinning_variables() const {
   Strings names;
@@ -189,9 +188,9 @@ Strings Shortfalls::pinning_variables() const {
         add_once(names, pin.origin.source);
     }
   };
-  add(pinned_compilers(m_inventory, m_request));
-  for (const LibraryNeed& need : m_needs.libraries) add(pinned_libraries(m_inventory, m_request, need.name));
-  add(pinned_toolkits(m_inventory, m_request));
+  add(pinned_compilers(m_inventory, m_needs));
+  for (const LibraryNeed& need : m_needs.libraries) add(pinned_libraries(m_inventory, m_needs, need.name));
+  add(pinned_toolkits(m_inventory, m_needs));
   return names;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "install/wanted.hpp"
 #include "resolve/search.hpp"
+#include "sources/wanted.hpp"
 
 // What a machine lacks for a request. No I/O: trials go through the prover.
 namespace cudapick {
@@ -16,7 +16,7 @@ struct Shortfall {
 
 class Shortfalls {
  public:
-  Shortfalls(Inventory inventory, Request request, Prover prove);
+  Shortfalls(Inventory inventory, const Needs& needs, Prover prove);
 
   /// Ways that keep a toolkit which is here, fewest parts first. A toolkit whose programs would not run on this
   /// machine's GPU is listed only when `last_resort` is set, and no other is then.
@@ -40,7 +40,7 @@ class Shortfalls {
   [[nodiscard]] bool meets_request(const Toolkit& toolkit) const;
 
   Inventory m_inventory;
-  Request m_request;
+
   Needs m_needs;
   Prover m_prove;
 };

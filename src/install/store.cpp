@@ -1,41 +1,28 @@
 #include "install/store.hpp"
 
-#include "platform/files.hpp"
+#include "os/files.hpp"
 
 namespace cudapick {
 namespace {
 
 namespace fs = std::filesystem;
 
-const std::string k_finished = ".receipt";
+const std::string k_finished(k_receipt_ending);
 const std::string k_unfinished = ".partial";
 
 Path beside(const Path& prefix, const std::string& ending) { return prefix.string() + ending; }
 
-std::vector<Path> prefixes_marked(const Path& store, const Strings& names, const std::string& ending) {
-  std::vector<Path> prefixes;
-  for (const std::string& name : names) {
-    if (name.ends_with(ending) && !name.starts_with('.')) prefixes.push_back(store / Path(name).stem());
-  }
-  return prefixes;
-}
-
 void refuse_if(const std::error_code& error, const char* action, const Path& path) {
   if (!error) return;
-  throw Error({"cannot-write", Severity::error, formatted("cannot {} {}: {}", action, path, error.message()),
-               "check who owns the folder, or name another in CUDAPICK_DATA_DIR"},
-              ExitStatus::failed);
+  throw Error::cannot_write(formatted("cannot {} {}: {}", action, path, error.message()),
+                            "check who owns the folder, or name another in CUDAPICK_DATA_DIR");
 }
 
 }  // namespace
 
-Path store_folder(const Path& data_folder) { return data_folder / "installed"; }
-
-std::vector<Path> finished_prefixes(const Path& store, const Strings& names) {
-  return prefixes_marked(store, names, k_finished);
+std::vector<Path> finished_prefixes(const Path& store) {
+  return prefixes_marked(store, folder_names(store), k_finished);
 }
-
-std::vector<Path> finished_prefixes(const Path& store) { return finished_prefixes(store, folder_names(store)); }
 
 std::string receipt_title(const Path& prefix) {
   const std::string receipt = read_file(beside(prefix, k_finished), 256).value_or("");
@@ -64,9 +51,8 @@ StoreChange::StoreChange(Path store, const std::function<void()>& on_wait) : m_s
     m_lock = std::make_unique<FileLock>(lock_file, std::chrono::hours(6));
   }
   if (!m_lock->held()) {
-    throw Error({"cannot-write", Severity::error, formatted("cannot lock {}", lock_file),
-                 "name a writable folder on a file system with locks in CUDAPICK_DATA_DIR"},
-                ExitStatus::failed);
+    throw Error::cannot_write(formatted("cannot lock {}", lock_file),
+                              "name a writable folder on a file system with locks in CUDAPICK_DATA_DIR");
   }
   m_delay.emplace();
   m_names_at_start = folder_names(m_store);

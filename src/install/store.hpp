@@ -2,21 +2,16 @@
 
 #include <memory>
 
-#include "base/text.hpp"
-#include "platform/file_lock.hpp"
-#include "platform/interrupts.hpp"
+#include "discover/places/installed.hpp"
+#include "os/file_lock.hpp"
+#include "os/interrupts.hpp"
+#include "util/text.hpp"
 
 // What cudapick has installed. conda's prefixes cannot be moved, so each is filled in its final place. A receipt beside
 // it, NAME.partial, is renamed to NAME.receipt when it is whole; only then is it found. A folder with neither is never
 // touched.
 namespace cudapick {
 
-/// The source in the origin of every part that lies in the store.
-inline constexpr const char* k_installed_source = "cudapick install";
-
-Path store_folder(const Path& data_folder);
-/// Given the names in the store's folder.
-std::vector<Path> finished_prefixes(const Path& store, const Strings& names);
 std::vector<Path> finished_prefixes(const Path& store);
 /// `GCC 12.4.0, by micromamba`
 std::string receipt_title(const Path& prefix);

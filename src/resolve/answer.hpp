@@ -5,6 +5,7 @@
 namespace cudapick {
 
 /// A search's result as the user gets it: why each part was taken, what to beware of, and what was not taken.
-Answer answer_of(const Inventory& inventory, const Needs& needs, const Field& field, const SearchResult& result);
+Answer answer_of(const Inventory& inventory, const Needs& needs, const Shortlist& shortlist,
+                 const SearchResult& result);
 
 }  // namespace cudapick

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "base/trial_result.hpp"
-#include "resolve/needs.hpp"
+#include "model/trial_result.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 
@@ -14,9 +14,9 @@ using Prover = std::function<TrialResult(Toolchain&)>;
 TrialResult leave_unproved(Toolchain& toolchain);
 
 /// Applies the rules of choice. It does no I/O of its own.
-Answer choose(const Inventory& inventory, const Request& request, const Prover& prove);
+Answer choose(const Inventory& inventory, const Needs& needs, const Prover& prove);
 
 /// The answer if the best-ranked part of each kind works, which no wider search could change. Otherwise nothing.
-std::optional<Answer> choose_first(const Inventory& inventory, const Request& request, const Prover& prove);
+std::optional<Answer> choose_first(const Inventory& inventory, const Needs& needs, const Prover& prove);
 
 }  // namespace cudapick

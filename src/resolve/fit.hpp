@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolve/needs.hpp"
+#include "request/needs.hpp"
 
 // What rules a part out without a trial. Each function returns the reason, or nothing when the part may be tried.
 namespace cudapick {
@@ -11,9 +11,6 @@ std::optional<Finding> host_misfit(const Toolkit& toolkit, const Compiler& host,
 std::optional<Finding> library_misfit(const Toolkit& toolkit, const Library& library, const LibraryNeed& need);
 /// Whether a library needs a newer libstdc++ than the toolchain's compilers, or its own folder, can give.
 std::optional<Finding> runtime_misfit(const Toolchain& toolchain, const Library& library);
-
-/// The newest C++ standard of a toolkit; nothing for one too new to be known.
-std::optional<int> newest_standard(const Toolkit& toolkit);
 
 /// All of a part's defects as one finding.
 std::optional<Finding> combined_defects(const Part& part);

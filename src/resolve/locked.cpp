@@ -1,8 +1,9 @@
 #include "resolve/locked.hpp"
 
-#include "base/library_kinds.hpp"
-#include "base/titles.hpp"
-#include "resolve/needs.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/titles.hpp"
+#include "request/lock_file.hpp"
 
 namespace cudapick {
 namespace {
@@ -22,17 +23,11 @@ void compare(const std::string& name, const VersionRange& locked, const std::vec
 
 }  // namespace
 
-bool is_from_lock(const Setting& setting) { return setting.origin.source.starts_with(k_lock_file_name); }
-
-Finding with_lock_difference(Finding refusal, const Inventory& inventory, const Request& request) {
-  Request lock;
-  std::ranges::copy_if(request.settings, std::back_inserter(lock.settings), is_from_lock);
-  const Setting* cuda = lock.strongest("cuda");
-  const Setting* host = lock.strongest("host");
-  if (cuda == nullptr || host == nullptr) return refusal;
-
-  const VersionRange toolkits = parse_toolkit_demand(*cuda).value_or(VersionRange{});
-  const HostDemand demand = parse_host_demand(*host).value_or(HostDemand{});
+Finding with_lock_difference(Finding refusal, const Inventory& inventory, const Needs& needs) {
+  const Needs lock = parse_needs({filtered(needs.request.settings, is_from_lock)});
+  if (lock.toolkits.empty() || lock.hosts.empty()) return refusal;
+  const VersionRange toolkits = lock.toolkits[0].demand.value_or(VersionRange{});
+  const HostDemand demand = lock.hosts[0].demand.value_or(HostDemand{});
   const int major = Version::parse(toolkits.text()).value_or(Version{}).major();
   std::vector<Library> libraries = inventory.libraries;
   for (const Toolkit& toolkit : inventory.toolkits) {
@@ -44,16 +39,17 @@ Finding with_lock_difference(Finding refusal, const Inventory& inventory, const 
   compare(
       title(demand.family), demand.versions, inventory.compilers,
       [&](const Compiler& compiler) { return compiler.family == demand.family; }, rows);
-  for (const LibraryNeed& need : parse_needs(lock).libraries) {
+  for (const LibraryNeed& need : lock.libraries) {
     compare(
         library_kind(need.name).title, need.versions, libraries,
         [&](const Library& copy) { return copy.name == need.name && copy.cuda.major() == major; }, rows);
   }
+  refusal.asks_for_install = false;
   refusal.remedy =
       "fetch the locked versions with `cudapick install --locked`, or update the lock with `cudapick lock`";
   if (rows.empty()) return refusal;
-  return {"lock-mismatch", Severity::error, formatted("this machine lacks versions that {} names", k_lock_file_name),
-          refusal.remedy, aligned(rows)};
+  return {code::lock_mismatch, Severity::error,
+          formatted("this machine lacks versions that {} names", k_lock_file_name), refusal.remedy, aligned(rows)};
 }
 
 }  // namespace cudapick

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "cudapick/inventory.hpp"
+#include "util/text.hpp"
 
 namespace cudapick {
 

@@ -1,6 +1,6 @@
 #include "resolve/pins.hpp"
 
-#include "base/shell_hints.hpp"
+#include "os/shell_hints.hpp"
 
 namespace cudapick {
 namespace {
@@ -42,39 +42,36 @@ Pinned<Kind> apply_pins(std::vector<const Kind*> parts, std::vector<Pin<Kind>> p
   return pinned;
 }
 
-template <class Kind>
-std::vector<const Kind*> pointers_to(const std::vector<Kind>& parts) {
-  return mapped(parts, [](const Kind& part) { return &part; });
-}
-
 }  // namespace
 
-Pinned<Toolkit> pinned_toolkits(const Inventory& inventory, const Request& request) {
-  const auto pin_of = [](const Setting& setting) -> Pin<Toolkit> {
-    const auto range = parse_toolkit_demand(setting);
+Pinned<Toolkit> pinned_toolkits(const Inventory& inventory, const Needs& needs) {
+  const auto pin_of = [](const PartNeed<VersionRange>& need) -> Pin<Toolkit> {
+    const Setting& setting = need.setting;
+    const auto& range = need.demand;
     if (!range) return path_pin<Toolkit>(setting, [](const Toolkit& t) { return std::vector{t.root, t.nvcc}; });
     return {setting.origin, as_typed(setting), [range](const Toolkit& t) { return range->contains(t.version); }};
   };
-  return apply_pins(pointers_to(inventory.toolkits), mapped(request.all("cuda"), pin_of));
+  return apply_pins(pointers_to(inventory.toolkits), mapped(needs.toolkits, pin_of));
 }
 
-Pinned<Compiler> pinned_compilers(const Inventory& inventory, const Request& request) {
-  const auto pin_of = [](const Setting& setting) -> Pin<Compiler> {
-    const auto demand = parse_host_demand(setting);
+Pinned<Compiler> pinned_compilers(const Inventory& inventory, const Needs& needs) {
+  const auto pin_of = [](const PartNeed<HostDemand>& need) -> Pin<Compiler> {
+    const Setting& setting = need.setting;
+    const auto& demand = need.demand;
     if (!demand) return path_pin<Compiler>(setting, [](const Compiler& c) { return std::vector{c.cxx}; });
     return {setting.origin, as_typed(setting),
             [demand](const Compiler& c) { return c.family == demand->family && demand->versions.contains(c.version); }};
   };
-  return apply_pins(pointers_to(inventory.compilers), mapped(request.all("host"), pin_of));
+  return apply_pins(pointers_to(inventory.compilers), mapped(needs.hosts, pin_of));
 }
 
-Pinned<Library> pinned_libraries(const Inventory& inventory, const Request& request, const std::string& name) {
+Pinned<Library> pinned_libraries(const Inventory& inventory, const Needs& needs, const std::string& name) {
   std::vector<const Library*> copies = pointers_to(inventory.libraries);
   std::erase_if(copies, [&](const Library* library) { return library->name != name; });
   const auto pin_of = [](const Setting& setting) {
     return path_pin<Library>(setting, [](const Library& library) { return std::vector{library.prefix}; });
   };
-  return apply_pins(std::move(copies), mapped(request.all(name + "-root"), pin_of));
+  return apply_pins(std::move(copies), mapped(needs.roots_of(name), pin_of));
 }
 
 std::string how_to_drop(const Origin& origin, const std::string& text) {

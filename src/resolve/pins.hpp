@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "resolve/needs.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick {
 
@@ -27,9 +27,9 @@ struct Pinned {
   std::vector<Pin<Kind>> overruled;
 };
 
-Pinned<Toolkit> pinned_toolkits(const Inventory& inventory, const Request& request);
-Pinned<Compiler> pinned_compilers(const Inventory& inventory, const Request& request);
-Pinned<Library> pinned_libraries(const Inventory& inventory, const Request& request, const std::string& name);
+Pinned<Toolkit> pinned_toolkits(const Inventory& inventory, const Needs& needs);
+Pinned<Compiler> pinned_compilers(const Inventory& inventory, const Needs& needs);
+Pinned<Library> pinned_libraries(const Inventory& inventory, const Needs& needs, const std::string& name);
 
 /// How the user takes a pin back: "`unset CUDA_HOME`", "leave `--cuda 12.4` out".
 std::string how_to_drop(const Origin& origin, const std::string& text);

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "catalog/layouts.hpp"
+
 namespace cudapick {
 namespace {
 
@@ -21,8 +23,7 @@ std::pair<Rank, int> strength(const Part& part) {
 
 bool was_shipped_with(const Library& library, const Toolkit& toolkit) {
   Path shipment = toolkit.root;
-  if (toolkit.layout == "wheels") shipment = shipment.parent_path();
-  if (toolkit.layout == "hpc-sdk") shipment = shipment.parent_path().parent_path();
+  for (int level = 0; level < layout_kind(toolkit.layout).shipment_depth; ++level) shipment = shipment.parent_path();
   return shipment != "/usr" && library.prefix.generic_string().append("/").starts_with(shipment.generic_string() + "/");
 }
 
@@ -33,8 +34,8 @@ void sort_toolkits(std::vector<const Toolkit*>& toolkits) { sort_parts(toolkits,
 void sort_hosts(std::vector<const Compiler*>& hosts, const std::optional<Compiler>& project_compiler) {
   const bool likes_clang = project_compiler && project_compiler->family == Family::clang;
   const auto key = [&](const Compiler& host) {
-    const int family = host.family == Family::other ? 2 : ((host.family == Family::clang) == likes_clang ? 0 : 1);
-    return std::pair(strength(host), family);
+    const bool is_other_family = (host.family == Family::clang) != likes_clang;
+    return std::tuple(strength(host), host.family == Family::other, is_other_family && host.family != Family::other);
   };
   sort_parts(hosts, key, &Compiler::cxx);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "cudapick/inventory.hpp"
+#include "util/text.hpp"
 
 // Total orders, so that the order of discovery never matters.
 namespace cudapick {

@@ -1,12 +1,13 @@
 #include "resolve/refusal.hpp"
 
-#include "base/library_kinds.hpp"
-#include "base/quoting.hpp"
-#include "base/titles.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/titles.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/msvc_remedy.hpp"
 #include "resolve/ranking.hpp"
 #include "resolve/remedies.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
@@ -39,21 +40,19 @@ std::string install_flags(const Request& request, const std::string& cuda, const
 
 class Refusal {
  public:
-  Refusal(const Inventory& inventory, const Request& request, const Needs& needs, const Field& field,
-          const Prover& suggest)
-      : m_inventory(inventory), m_request(request), m_needs(needs), m_field(field), m_suggest(suggest) {}
+  Refusal(const Inventory& inventory, const Needs& needs, const Shortlist& shortlist, const Prover& suggest)
+      : m_inventory(inventory), m_needs(needs), m_shortlist(shortlist), m_suggest(suggest) {}
 
   [[nodiscard]] Finding of_missing_toolkit() const {
-    Finding finding{"nvcc-not-found", Severity::error, "no CUDA toolkit was found"};
-    const auto& pins = m_field.toolkits.followed;
+    Finding finding{code::nvcc_not_found, Severity::error, "no CUDA toolkit was found"};
+    const auto& pins = m_shortlist.toolkits.followed;
     const bool by_version = !pins.empty() && !pins[0].is_path;
     if (!pins.empty()) {
-      finding.code = by_version ? "nvcc-not-found" : "nvcc-path-dangling";
+      finding.code = by_version ? code::nvcc_not_found : code::nvcc_path_dangling;
       finding.message =
           by_version ? "no installed toolkit meets " + pins[0].text : pins[0].text + " names no CUDA toolkit";
     }
-    std::vector<const Toolkit*> toolkits =
-        mapped(m_inventory.toolkits, [](const Toolkit& toolkit) { return &toolkit; });
+    std::vector<const Toolkit*> toolkits = pointers_to(m_inventory.toolkits);
     sort_toolkits(toolkits);
     finding.details = as_lines(mapped(toolkits, [](const Toolkit* toolkit) {
       return Strings{toolkit->root.string(), title(*toolkit), combined_defects(*toolkit).value_or(Finding{}).message};
@@ -65,9 +64,8 @@ class Refusal {
     const std::string install =
         is_windows() ? "install one with NVIDIA's installer"
                      : install_remedy("one", pins.empty() ? toolkit_install_command(m_inventory.system) : "",
-                                      install_flags(m_request, "", {"cuda", "with", "arch", "std"}));
-    finding.remedy =
-        with_alternative(install + (by_version ? "" : "; if it lies elsewhere, name its folder with `--cuda`"));
+                                      install_flags(m_needs.request, "", {"cuda", "with", "arch", "std"}));
+    set_remedy(finding, install + (by_version ? "" : "; if it lies elsewhere, name its folder with `--cuda`"), true);
     return finding;
   }
 
@@ -76,11 +74,12 @@ class Refusal {
     const auto sound =
         std::ranges::find_if(setbacks, [](const Setback& setback) { return setback.toolkit->defects.empty(); });
     const Setback& main = sound == setbacks.end() ? setbacks.front() : *sound;
-    Finding finding{main.code, Severity::error, headline(main), with_alternative(remedy(main))};
+    Finding finding{main.code, Severity::error, headline(main)};
+    set_remedy(finding, remedy(main), is_mended_by_install(main));
     std::vector<Strings> rows = mapped(main.rejections, [](const Rejection& r) {
       return Strings{r.path.string(), r.title, r.reason};
     });
-    if (main.culprit == Culprit::host && m_field.compilers.parts.empty()) {
+    if (main.culprit == Culprit::host && m_shortlist.compilers.parts.empty()) {
       rows = mapped(m_inventory.compilers, [](const Compiler& c) {
         return Strings{c.cxx.string(), title(c), "was not asked for"};
       });
@@ -97,23 +96,34 @@ class Refusal {
  private:
   [[nodiscard]] bool is_windows() const { return m_inventory.system.id == "windows"; }
 
+  [[nodiscard]] bool is_mended_by_install(const Setback& setback) const {
+    if (setback.culprit == Culprit::toolkit) return setback.toolkit->defects.empty();
+    return setback.code != code::path_unusable && borrowed_headers_hint(setback).empty();
+  }
+
+  void set_remedy(Finding& finding, const std::string& remedy, bool is_install) const {
+    const std::string other = alternative();
+    finding.remedy = other.empty() ? remedy : other + "; or " + remedy;
+    finding.asks_for_install = is_install && other.empty();
+  }
+
   [[nodiscard]] const Pinned<Library>& pins_of(const LibraryNeed& need) const {
     const auto found = std::ranges::find(m_needs.libraries, need.name, &LibraryNeed::name);
-    return m_field.libraries.at(static_cast<size_t>(found - m_needs.libraries.begin()));
+    return m_shortlist.libraries.at(static_cast<size_t>(found - m_needs.libraries.begin()));
   }
 
   [[nodiscard]] std::string headline(const Setback& setback) const {
     const Toolkit& toolkit = *setback.toolkit;
-    const auto& toolkit_pins = m_field.toolkits.followed;
+    const auto& toolkit_pins = m_shortlist.toolkits.followed;
     const bool by_variable = !toolkit_pins.empty() && toolkit_pins[0].origin.rank != Rank::flag;
     const std::string named =
         title(toolkit) + (by_variable ? formatted(" (from {})", toolkit_pins[0].origin.source) : "");
     if (setback.culprit == Culprit::toolkit)
       return formatted("{} at {} cannot be used: {}", named, toolkit.root, setback.reason);
     if (setback.culprit == Culprit::host) {
-      if (m_field.compilers.followed.empty()) return "no installed host compiler works with " + named;
-      const std::string& pin = m_field.compilers.followed[0].text;
-      if (m_field.compilers.parts.empty()) return "no installed compiler meets " + pin;
+      if (m_shortlist.compilers.followed.empty()) return "no installed host compiler works with " + named;
+      const std::string& pin = m_shortlist.compilers.followed[0].text;
+      if (m_shortlist.compilers.parts.empty()) return "no installed compiler meets " + pin;
       return formatted("the host compiler that {} names does not work with {}", pin, named);
     }
     if (!library_kind(setback.library.name).is_separate)
@@ -127,9 +137,10 @@ class Refusal {
   [[nodiscard]] std::string remedy(const Setback& setback) const {
     const Toolkit& toolkit = *setback.toolkit;
     const std::string release = toolkit.version.known() ? toolkit.version.release().text() : "";
-    if (setback.code == "path-unusable") return "link to it from a folder with a plain name, and give that to `--host`";
+    if (setback.code == code::path_unusable)
+      return "link to it from a folder with a plain name, and give that to `--host`";
     if (setback.culprit == Culprit::host && is_windows()) {
-      const bool may_lack_sdk = setback.code == "vcvars-failed" || setback.code == "trial-failed";
+      const bool may_lack_sdk = setback.code == code::vcvars_failed || setback.code == code::trial_failed;
       return (may_lack_sdk ? "see that Visual Studio has a Windows SDK; or " : "") +
              msvc_remedy(toolkit, m_inventory.compilers);
     }
@@ -137,12 +148,14 @@ class Refusal {
       return formatted("install NVIDIA's {} for CUDA {}", wanted(setback.library), toolkit.version.major());
     if (is_windows()) return toolkit.defects.empty() ? "install a toolkit that can" : "run NVIDIA's installer again";
     if (setback.culprit == Culprit::host) {
-      const bool is_asked = !m_field.compilers.followed.empty() && m_field.compilers.parts.empty();
+      const bool is_asked = !m_shortlist.compilers.followed.empty() && m_shortlist.compilers.parts.empty();
       const std::string command =
           is_asked ? "" : gcc_install_command(m_inventory.system, toolkit, m_inventory.compilers);
       // Fetching a GCC that is past the bounds would not help.
-      const Strings keys = setback.code.starts_with("gcc-too-") ? Strings{} : Strings{"host"};
-      return borrowed_headers_hint(setback) + install_remedy("one", command, install_flags(m_request, release, keys));
+      const Strings keys =
+          setback.code == code::gcc_too_new || setback.code == code::gcc_too_old ? Strings{} : Strings{"host"};
+      return borrowed_headers_hint(setback) +
+             install_remedy("one", command, install_flags(m_needs.request, release, keys));
     }
     if (setback.culprit == Culprit::library) {
       if (setback.library.is_static && !setback.library.or_shared) {
@@ -150,69 +163,67 @@ class Refusal {
                          library_kind(setback.library.name).title, toolkit.version.major());
       }
       return install_remedy(formatted("one for CUDA {}", toolkit.version.major()), "",
-                            install_flags(m_request, release, {"with"}));
+                            install_flags(m_needs.request, release, {"with"}));
     }
     if (!toolkit.defects.empty())
-      return "reinstall it, or " + install_remedy("another", "", install_flags(m_request, release, {"with"}));
-    return install_remedy("a toolkit that can", "", install_flags(m_request, "", {"with", "arch", "std"}));
+      return "reinstall it, or " + install_remedy("another", "", install_flags(m_needs.request, release, {"with"}));
+    return install_remedy("a toolkit that can", "", install_flags(m_needs.request, "", {"with", "arch", "std"}));
   }
 
   /// Clang borrows the newest GCC's library, which may be too new for nvcc though Clang itself is not.
-  [[nodiscard]] static std::string borrowed_headers_hint(const Setback& setback) {
-    const bool borrows = std::ranges::any_of(setback.rejections, [](const Rejection& rejection) {
-      return rejection.title.starts_with("Clang") && rejection.code == "host-library-too-new";
+  [[nodiscard]] std::string borrowed_headers_hint(const Setback& setback) const {
+    const bool borrows = std::ranges::any_of(setback.rejections, [&](const Rejection& rejection) {
+      const auto host = std::ranges::find(m_inventory.compilers, rejection.path, &Compiler::cxx);
+      return rejection.code == code::host_library_too_new && host != m_inventory.compilers.end() &&
+             host->family == Family::clang;
     });
     return borrows
                ? "give Clang an older GCC's library with NVCC_APPEND_FLAGS=\"-Xcompiler --gcc-install-dir=DIR\", or "
                : "";
   }
 
-  /// Puts first what would work if one kind of pin were taken back.
-  [[nodiscard]] std::string with_alternative(const std::string& otherwise) const {
+  /// What would work if one kind of pin were taken back, if anything.
+  [[nodiscard]] std::string alternative() const {
     const Inventory& all = m_inventory;
-    const auto offer = [&](const Field& field, const auto& pin, const auto& describe) -> std::string {
-      const auto other = search(all, m_needs, field, m_suggest, Patience::whole_field).toolchain;
-      return other
-                 ? formatted("{} would fit: {}; or {}", describe(*other), how_to_drop(pin.origin, pin.text), otherwise)
-                 : "";
+    const auto offer = [&](const Shortlist& shortlist, const auto& pin, const auto& describe) -> std::string {
+      const auto other = search(all, m_needs, shortlist, m_suggest, SearchDepth::exhaustive).toolchain;
+      return other ? formatted("{} would fit: {}", describe(*other), how_to_drop(pin.origin, pin.text)) : "";
     };
-    const auto without_pins = [](auto& pinned, const auto& parts) {
-      pinned = {mapped(parts, [](const auto& part) { return &part; })};
-    };
-    if (!m_field.compilers.followed.empty()) {
-      Field field = m_field;
-      without_pins(field.compilers, all.compilers);
+    const auto without_pins = [](auto& pinned, const auto& parts) { pinned = {pointers_to(parts)}; };
+    if (!m_shortlist.compilers.followed.empty()) {
+      Shortlist shortlist = m_shortlist;
+      without_pins(shortlist.compilers, all.compilers);
       const auto describe = [](const Toolchain& other) {
         return formatted("{} ({})", other.host.cxx, title(other.host));
       };
-      if (auto text = offer(field, m_field.compilers.followed[0], describe); !text.empty()) return text;
+      if (auto text = offer(shortlist, m_shortlist.compilers.followed[0], describe); !text.empty()) return text;
     }
-    for (size_t index = 0; index < m_field.libraries.size(); ++index) {
-      if (m_field.libraries[index].followed.empty()) continue;
-      Field field = m_field;
-      without_pins(field.libraries[index], all.libraries);
-      std::erase_if(field.libraries[index].parts,
+    for (size_t index = 0; index < m_shortlist.libraries.size(); ++index) {
+      if (m_shortlist.libraries[index].followed.empty()) continue;
+      Shortlist shortlist = m_shortlist;
+      without_pins(shortlist.libraries[index], all.libraries);
+      std::erase_if(shortlist.libraries[index].parts,
                     [&](const Library* copy) { return copy->name != m_needs.libraries[index].name; });
       const auto describe = [&](const Toolchain& other) {
         return formatted("{} ({})", other.libraries[index].prefix, title(other.libraries[index]));
       };
-      if (auto text = offer(field, m_field.libraries[index].followed[0], describe); !text.empty()) return text;
+      if (auto text = offer(shortlist, m_shortlist.libraries[index].followed[0], describe); !text.empty()) return text;
     }
-    if (!m_field.toolkits.followed.empty()) {
-      Field field = m_field;
-      without_pins(field.toolkits, all.toolkits);
+    if (!m_shortlist.toolkits.followed.empty()) {
+      Shortlist shortlist = m_shortlist;
+      without_pins(shortlist.toolkits, all.toolkits);
       const auto describe = [](const Toolchain& other) {
         return formatted("{} ({})", other.toolkit.root, title(other.toolkit));
       };
-      if (auto text = offer(field, m_field.toolkits.followed[0], describe); !text.empty()) return text;
+      if (auto text = offer(shortlist, m_shortlist.toolkits.followed[0], describe); !text.empty()) return text;
     }
-    return otherwise;
+    return "";
   }
 
   const Inventory& m_inventory;
-  const Request& m_request;
+
   const Needs& m_needs;
-  const Field& m_field;
+  const Shortlist& m_shortlist;
   const Prover& m_suggest;
 };
 
@@ -225,9 +236,9 @@ std::string summary_of(const Setback& setback) {
   return formatted("no {} for CUDA {} can be used", wanted(setback.library), setback.toolkit->version.major());
 }
 
-Finding explain_refusal(const Inventory& inventory, const Request& request, const Needs& needs, const Field& field,
+Finding explain_refusal(const Inventory& inventory, const Needs& needs, const Shortlist& shortlist,
                         const SearchResult& result, const Prover& suggest) {
-  const Refusal refusal(inventory, request, needs, field, suggest);
+  const Refusal refusal(inventory, needs, shortlist, suggest);
   return result.setbacks.empty() ? refusal.of_missing_toolkit() : refusal.of_setbacks(result.setbacks);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolve/needs.hpp"
+#include "request/needs.hpp"
 
 // The commands that install what is missing, in this distribution's package names.
 namespace cudapick {

@@ -1,6 +1,8 @@
 #include "resolve/search.hpp"
 
-#include "base/titles.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/releases.hpp"
+#include "catalog/titles.hpp"
 #include "resolve/architectures.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
@@ -19,7 +21,7 @@ std::optional<Finding> reason_to_defer(const Toolkit& toolkit, const Inventory& 
     const std::string reason = why_not_compilable(toolkit, architecture);
     if (reason.empty()) continue;
     const std::string& source = needs.project_architectures->origin.source;
-    return Finding{"gpu-arch-unsupported", Severity::warning, formatted("{}, and {} names it", reason, source)};
+    return Finding{code::gpu_arch_unsupported, Severity::warning, formatted("{}, and {} names it", reason, source)};
   }
   return std::nullopt;
 }
@@ -31,13 +33,14 @@ bool is_built_for_here(const Needs& needs, const Driver& driver) {
   return std::ranges::any_of(driver.gpus, [&](const Gpu& gpu) { return has(named, gpu.architecture); });
 }
 
-Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Needs& needs, const Field& field) {
-  Toolchain draft{.toolkit = toolkit, .host_is_pinned = !field.compilers.followed.empty()};
+Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Needs& needs,
+                    const Shortlist& shortlist) {
+  Toolchain draft{.toolkit = toolkit, .host_is_pinned = !shortlist.compilers.followed.empty()};
   // One that cannot be identified is left alone, and the host compiler stands in for it in the trial.
   if (inventory.project_compiler && inventory.project_compiler->defects.empty()) {
     draft.project_compiler = inventory.project_compiler;
   }
-  draft.standard = needs.standard.value_or(std::min(17, newest_standard(toolkit).value_or(17)));
+  draft.standard = needs.standard.value_or(std::min(17, newest_standard(toolkit.version).value_or(17)));
   draft.allows_unsupported_compiler = needs.allows_unsupported_compiler;
   draft.architectures = wanted_architectures(needs.architectures, inventory.driver);
   if (needs.architectures) {
@@ -70,27 +73,28 @@ std::vector<Architecture> wanted_architectures(const std::optional<ArchitectureL
                                                const std::optional<Driver>& driver) {
   if (!list) return {};
   std::vector<Architecture> wanted = list->named;
-  for (const Gpu& gpu : list->native&& driver ? driver->gpus : std::vector<Gpu>()) {
+  if (!list->native || !driver) return wanted;
+  for (const Gpu& gpu : driver->gpus) {
     if (std::ranges::find(wanted, gpu.architecture, &Architecture::number) == wanted.end())
       wanted.push_back({gpu.architecture});
   }
   return wanted;
 }
 
-SearchResult search(const Inventory& inventory, const Needs& needs, const Field& field, const Prover& prove,
-                    Patience patience) {
-  std::vector<const Toolkit*> toolkits = field.toolkits.parts;
-  std::vector<const Compiler*> hosts = field.compilers.parts;
+SearchResult search(const Inventory& inventory, const Needs& needs, const Shortlist& shortlist, const Prover& prove,
+                    SearchDepth depth) {
+  std::vector<const Toolkit*> toolkits = shortlist.toolkits.parts;
+  std::vector<const Compiler*> hosts = shortlist.compilers.parts;
   sort_toolkits(toolkits);
   sort_hosts(hosts, inventory.project_compiler);
 
-  const SearchTerms terms{inventory, needs, field, hosts, prove, patience};
+  const SearchTerms terms{inventory, needs, shortlist, hosts, prove, depth};
   SearchResult result;
   const auto is_over = [&] {
-    return result.toolchain || (patience == Patience::first_choice_only && !result.setbacks.empty());
+    return result.toolchain || (depth == SearchDepth::first_choice && !result.setbacks.empty());
   };
   const auto attempt = [&](const Toolkit& toolkit) {
-    attempt_toolkit(toolkit, draft_for(toolkit, inventory, needs, field), terms, result);
+    attempt_toolkit(toolkit, draft_for(toolkit, inventory, needs, shortlist), terms, result);
   };
   std::vector<const Toolkit*> deferred;
   for (const Toolkit* toolkit : toolkits) {

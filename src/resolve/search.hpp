@@ -13,7 +13,7 @@ struct Setback {
   Culprit culprit = Culprit::toolkit;
   /// The library that is lacking, for `Culprit::library`.
   LibraryNeed library;
-  std::string code;
+  Code code;
   /// What is wrong with the toolkit itself.
   std::string reason;
   /// The compilers or copies that were considered.
@@ -21,7 +21,7 @@ struct Setback {
 };
 
 /// The parts that a search may take, after the pins.
-struct Field {
+struct Shortlist {
   Pinned<Toolkit> toolkits;
   Pinned<Compiler> compilers;
   /// One for each of the needs' libraries.
@@ -40,11 +40,11 @@ struct SearchResult {
   std::string link_evidence;
 };
 
-enum class Patience { first_choice_only, whole_field };
+enum class SearchDepth { first_choice, exhaustive };
 
 /// Walks toolkits, library copies and compilers in the order of their ranks until a trial passes.
-SearchResult search(const Inventory& inventory, const Needs& needs, const Field& field, const Prover& prove,
-                    Patience patience);
+SearchResult search(const Inventory& inventory, const Needs& needs, const Shortlist& shortlist, const Prover& prove,
+                    SearchDepth depth);
 
 /// The architectures that `--arch` asks for, with `native` spelled out.
 std::vector<Architecture> wanted_architectures(const std::optional<ArchitectureList>& list,

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "base/library_kinds.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
 
@@ -29,10 +30,12 @@ class ToolkitAttempt {
       append(result.rejections, m_host_rejections);
       return;
     }
-    m_setback.rejections = m_setback.culprit == Culprit::library ? rejections_of_lacking_library() : m_host_rejections;
+    m_setback.rejections =
+        m_setback.culprit == Culprit::library ? m_rejections_by_library[m_setback.library.name] : m_host_rejections;
     if (m_setback.code.empty()) {
-      const std::string nothing = m_setback.culprit == Culprit::host ? "host-compiler" : m_setback.library.name;
-      m_setback.code = m_setback.rejections.empty() ? nothing + "-not-found" : m_setback.rejections[0].code;
+      const Code nothing = m_setback.culprit == Culprit::host ? code::host_compiler_not_found
+                                                              : library_kind(m_setback.library.name).not_found_code();
+      m_setback.code = m_setback.rejections.empty() ? nothing : m_setback.rejections[0].code;
     }
     // Only the first few are ever shown, and each may list every compiler.
     const auto has_reasons = [](const Setback& earlier) { return !earlier.rejections.empty(); };
@@ -49,20 +52,18 @@ class ToolkitAttempt {
   }
 
   [[nodiscard]] bool may_go_on() const {
-    return m_terms.patience == Patience::whole_field || (m_host_rejections.empty() && m_library_rejections.empty());
+    return m_terms.depth == SearchDepth::exhaustive || (m_host_rejections.empty() && m_library_rejections.empty());
   }
 
-  [[nodiscard]] std::vector<Rejection> rejections_of_lacking_library() const {
-    std::vector<Rejection> rejections = m_library_rejections;
-    const std::string& name = library_kind(m_setback.library.name).title;
-    std::erase_if(rejections, [&](const Rejection& rejection) { return !rejection.title.starts_with(name); });
-    return rejections;
+  void reject(const Library& copy, const Finding& reason) {
+    m_library_rejections.push_back(rejection_of(copy, reason));
+    m_rejections_by_library[copy.name].push_back(m_library_rejections.back());
   }
 
   bool lacks(size_t need) {
     m_setback.culprit = Culprit::library;
     m_setback.library = m_terms.needs.libraries[need];
-    if (!library_kind(m_setback.library.name).is_separate) m_setback.code = "math-libs-not-found";
+    if (!library_kind(m_setback.library.name).is_separate) m_setback.code = code::math_libs_not_found;
     return false;
   }
 
@@ -71,7 +72,7 @@ class ToolkitAttempt {
     const Toolkit& toolkit = *m_setback.toolkit;
     for (size_t index = 0; index < m_terms.needs.libraries.size(); ++index) {
       const LibraryNeed& need = m_terms.needs.libraries[index];
-      std::vector<const Library*> copies = m_terms.field.libraries[index].parts;
+      std::vector<const Library*> copies = m_terms.shortlist.libraries[index].parts;
       for (const Library& component : toolkit.components) {
         if (component.name == need.name) copies.push_back(&component);
       }
@@ -80,7 +81,7 @@ class ToolkitAttempt {
       for (const Library* copy : copies) {
         const auto misfit = library_misfit(toolkit, *copy, need);
         if (!misfit) fitting.push_back(copy);
-        if (misfit && fitting.empty()) m_library_rejections.push_back(rejection_of(*copy, *misfit));
+        if (misfit && fitting.empty()) reject(*copy, *misfit);
       }
       if (fitting.empty()) return lacks(index);
     }
@@ -97,7 +98,7 @@ class ToolkitAttempt {
           toolchain.libraries.push_back(*copy);
           break;
         }
-        if (m_noted_copies.insert(copy).second) m_library_rejections.push_back(rejection_of(*copy, *misfit));
+        if (m_noted_copies.insert(copy).second) reject(*copy, *misfit);
       }
       if (toolchain.libraries.size() == index) return lacks(index);
     }
@@ -108,7 +109,7 @@ class ToolkitAttempt {
     const auto blamed = std::ranges::find(toolchain.libraries, trial.library, &Library::name);
     const auto index = static_cast<size_t>(blamed - toolchain.libraries.begin());
     std::erase_if(m_copies.at(index), [&](const Library* copy) { return copy->file == blamed->file; });
-    m_library_rejections.push_back(rejection_of(*blamed, trial_failure(trial)));
+    reject(*blamed, trial_failure(trial));
   }
 
   /// The trial of one host with the best copies that pass. Nothing when the fault is not the host's.
@@ -158,7 +159,8 @@ class ToolkitAttempt {
       }
     }
     // The project loses its own compiler only when no host compiler links with it.
-    for (const Compiler* host : result.toolchain ? std::vector<const Compiler*>() : unlinkable) {
+    if (result.toolchain) return;
+    for (const Compiler* host : unlinkable) {
       if (accept(*host, false)) return;
     }
   }
@@ -169,6 +171,7 @@ class ToolkitAttempt {
   std::set<const Library*> m_noted_copies;
   std::vector<Rejection> m_host_rejections;
   std::vector<Rejection> m_library_rejections;
+  std::map<std::string, std::vector<Rejection>> m_rejections_by_library;
 };
 
 }  // namespace

@@ -8,11 +8,11 @@ namespace cudapick {
 struct SearchTerms {
   const Inventory& inventory;
   const Needs& needs;
-  const Field& field;
+  const Shortlist& shortlist;
   /// Best first.
   const std::vector<const Compiler*>& hosts;
   const Prover& prove;
-  Patience patience;
+  SearchDepth depth;
 };
 
 /// Searches the compilers and library copies for one toolkit. Sets the result's toolchain, or adds a setback to it.

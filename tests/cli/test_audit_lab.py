@@ -8,8 +8,9 @@ import subprocess
 import tomllib
 from pathlib import Path
 
-import machine
 import pytest
+
+import machine
 
 LAB = Path(__file__).resolve().parent.parent / "lab"
 BOOK = tomllib.loads((LAB / "cases/reported.toml").read_text())

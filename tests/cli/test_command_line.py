@@ -101,3 +101,12 @@ def test_a_snapshot_may_keep_the_fence_of_a_bug_report(cudapick):
 )
 def test_a_bad_snapshot_is_refused_with_the_cause(cudapick, text, cause):
     assert cause in cudapick("--from", "-", input=text, status=2).stderr
+
+
+def test_the_debug_log_says_why_the_cache_missed(cudapick, tmp_path):
+    root = fake.nvidia(tmp_path / "cuda")
+    settings = {"CUDAPICK_LOG": "debug", "CUDA_HOME": root}
+    assert "is not in the cache" in cudapick("list", env=settings).stderr
+    fake.write(root / "bin/nvcc.profile", fake.NVIDIA_PROFILE + "\n")
+    assert f"is stale: {root}/bin/nvcc.profile has changed" in cudapick("list", env=settings).stderr
+    assert "debug:" not in cudapick("list", env={"CUDA_HOME": root}).stderr

@@ -6,8 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import machine
 import pytest
+
+import machine
 
 LAB = Path(__file__).resolve().parents[1] / "lab/run"
 LONG = pytest.mark.skipif(not os.environ.get("CUDAPICK_LONG_TESTS"), reason="set CUDAPICK_LONG_TESTS=1")

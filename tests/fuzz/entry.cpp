@@ -1,6 +1,6 @@
 #include <cstdint>
 
-#include "platform/system.hpp"
+#include "os/system.hpp"
 #include "targets.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

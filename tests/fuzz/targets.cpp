@@ -1,24 +1,25 @@
 #include "targets.hpp"
 
-#include "base/quoting.hpp"
-#include "diagnose/audit/binaries.hpp"
-#include "diagnose/audit/build_folder.hpp"
-#include "diagnose/audit/gpu_support.hpp"
-#include "diagnose/log/decoder.hpp"
-#include "diagnose/log/squeeze.hpp"
-#include "diagnose/log_reader.hpp"
+#include "audit/binaries.hpp"
+#include "audit/gpu_support.hpp"
+#include "builds/cmake/arguments.hpp"
+#include "builds/cmake/system.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
 #include "discover/nvcc_profile.hpp"
 #include "discover/toolkit_probe.hpp"
-#include "emit/activation.hpp"
-#include "emit/formats/format.hpp"
-#include "emit/header_repair.hpp"
-#include "pick/snapshot.hpp"
-#include "platform/folders.hpp"
-#include "platform/system.hpp"
-#include "project/lock_file.hpp"
+#include "export/format.hpp"
+#include "handover/activation.hpp"
+#include "handover/header_repair.hpp"
+#include "logs/decoder.hpp"
+#include "logs/reader.hpp"
+#include "logs/squeeze.hpp"
+#include "os/folders.hpp"
+#include "os/system.hpp"
+#include "request/lock_file.hpp"
 #include "resolve/choose.hpp"
+#include "session/snapshot.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
@@ -52,7 +53,7 @@ void request(std::string_view text) {
   Request asked;
   for (const std::string& line : lines_of(text))
     asked.set(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
-  choose(sample_machine(), asked, leave_unproved);
+  choose(sample_machine(), parse_needs(asked), leave_unproved);
 }
 
 void header(std::string_view text) {
@@ -108,7 +109,8 @@ void project_file(std::string_view text) {
 void snapshot(std::string_view text) {
   const Inventory machine = read_snapshot(saved("snapshot.json", text));
   choose(machine, {}, leave_unproved);
-  choose(machine, Request{}.set("with", "cudnn,nccl,cublas").set("arch", "native").set("cuda", "12"), leave_unproved);
+  choose(machine, parse_needs(Request{}.set("with", "cudnn,nccl,cublas").set("arch", "native").set("cuda", "12")),
+         leave_unproved);
 }
 
 void build_files(std::string_view text) {
@@ -118,7 +120,8 @@ void build_files(std::string_view text) {
   const Path folder = saved("build/build.ninja", text).parent_path();
   read_ninja_graph(folder);
   saved("build/CMakeCache.txt", text);
-  read_build_folder(folder);
+  for (const BuildSystem* system : build_systems())
+    require(system->read_folder(folder).folder == folder, "a folder is read, whatever it holds");
   const Path target = saved("build/CMakeFiles/app.dir/link.txt", text).parent_path();
   saved("build/CMakeFiles/TargetDirectories.txt", target.string());
   read_makefile_graph(folder);

@@ -8,9 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import machine
 import parts
 import pytest
+
+import machine
 
 TOP = Path(__file__).resolve().parents[2]
 LONG = pytest.mark.skipif(not os.environ.get("CUDAPICK_LONG_TESTS"), reason="set CUDAPICK_LONG_TESTS=1")
@@ -52,8 +53,8 @@ class Machine:
 
 @contextlib.contextmanager
 def started(case, scratch):
-    if os.geteuid() != 0 or not shutil.which("micromamba"):
-        pytest.skip("the lab needs root and micromamba")
+    if reason := machine.why_unavailable():
+        pytest.skip(reason)
     for name in machine.parts_of(case):
         parts.part(name)
     command = ["unshare", "--mount", sys.executable, __file__, json.dumps(case), scratch]

@@ -2,11 +2,12 @@
 
 #include <random>
 
-#include "diagnose/audit/build_graph.hpp"
-#include "diagnose/audit/fat_binary.hpp"
-#include "platform/files.hpp"
-#include "platform/folders.hpp"
-#include "platform/system.hpp"
+#include "audit/fat_binary.hpp"
+#include "builds/graph/build_graph.hpp"
+#include "catalog/releases.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {

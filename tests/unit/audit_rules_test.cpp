@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "diagnose/audit/gpu_support.hpp"
-#include "diagnose/audit/mix.hpp"
+#include "audit/gpu_support.hpp"
+#include "audit/mix.hpp"
 
 namespace cudapick {
 namespace {
@@ -10,7 +10,7 @@ const Version k_12_4{{12, 4}};
 const Version k_12_9{{12, 9}};
 
 std::string summary(const std::vector<Finding>& findings) {
-  const auto one = [](const Finding& f) { return f.code + (f.severity == Severity::error ? "!" : "?"); };
+  const auto one = [](const Finding& f) { return std::string(f.code) + (f.severity == Severity::error ? "!" : "?"); };
   return joined(mapped(findings, one), " ");
 }
 

@@ -3,13 +3,13 @@
 
 #include <random>
 
-#include "base/encoding.hpp"
-#include "emit/activation.hpp"
+#include "codec/encoding.hpp"
 #include "fake_machine.hpp"
-#include "pick/snapshot.hpp"
-#include "platform/files.hpp"
-#include "platform/folders.hpp"
+#include "handover/activation.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
 #include "resolve/architectures.hpp"
+#include "session/snapshot.hpp"
 
 namespace cudapick {
 namespace {
@@ -29,7 +29,7 @@ void check(int cases, Property property) {
 int below(int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit)); }
 
 /// A random machine and request, with trials whose outcome depends on the pair alone.
-struct Scene {
+struct Scenario {
   FakeMachine machine;
   Request request;
   std::string cuda;
@@ -37,7 +37,7 @@ struct Scene {
   bool with_nccl = false;
   int salt = below(1000);
 
-  Scene() {
+  Scenario() {
     int order = 0;
     const auto origin = [&](const char* pin) {
       const int kind = below(8);
@@ -71,7 +71,7 @@ struct Scene {
 
   [[nodiscard]] Prover prover() const {
     return [this](Toolchain& toolchain) {
-      return TrialResult{.verdict = verdict(toolchain.toolkit, toolchain.host), .code = "trial-failed"};
+      return TrialResult{.verdict = verdict(toolchain.toolkit, toolchain.host), .code = code::trial_failed};
     };
   }
 
@@ -112,49 +112,50 @@ std::string essence(const Answer& answer) { return answer.toolchain ? encode(*an
 
 TEST(ChooseProperty, TheAnswerMeetsEveryConstraintAndExistsWheneverOneDoes) {
   check(600, [] {
-    const Scene scene;
-    const Answer answer = scene.machine.pick(scene.request, scene.prover());
-    RC_ASSERT(answer.toolchain.has_value() == scene.brute_force_finds_a_set());
+    const Scenario scenario;
+    const Answer answer = scenario.machine.pick(scenario.request, scenario.prover());
+    RC_ASSERT(answer.toolchain.has_value() == scenario.brute_force_finds_a_set());
     if (!answer.toolchain) return;
     const Toolchain& chosen = *answer.toolchain;
     RC_ASSERT(
-        scene.is_valid(chosen.toolkit, chosen.host, chosen.libraries.empty() ? nullptr : chosen.libraries.data()));
+        scenario.is_valid(chosen.toolkit, chosen.host, chosen.libraries.empty() ? nullptr : chosen.libraries.data()));
   });
 }
 
 TEST(ChooseProperty, TheOrderOfDiscoveryDoesNotMatter) {
   check(300, [] {
-    const Scene scene;
-    FakeMachine shuffled = scene.machine;
-    std::mt19937 random(scene.salt);
+    const Scenario scenario;
+    FakeMachine shuffled = scenario.machine;
+    std::mt19937 random(scenario.salt);
     std::ranges::shuffle(shuffled.inventory.toolkits, random);
     std::ranges::shuffle(shuffled.inventory.compilers, random);
     std::ranges::shuffle(shuffled.inventory.libraries, random);
-    RC_ASSERT(essence(shuffled.pick(scene.request, scene.prover())) ==
-              essence(scene.machine.pick(scene.request, scene.prover())));
+    RC_ASSERT(essence(shuffled.pick(scenario.request, scenario.prover())) ==
+              essence(scenario.machine.pick(scenario.request, scenario.prover())));
   });
 }
 
 TEST(ChooseProperty, TheNarrowSearchAgreesWithTheWideOne) {
   check(600, [] {
-    const Scene scene;
-    Inventory likely = scene.machine.inventory;
+    const Scenario scenario;
+    Inventory likely = scenario.machine.inventory;
     const auto is_stray = [](const Part& part) { return part.origin().rank == Rank::other; };
     std::erase_if(likely.toolkits, is_stray);
     std::erase_if(likely.compilers, is_stray);
     std::erase_if(likely.libraries, is_stray);
-    const auto first = choose_first(likely, scene.request, scene.prover());
-    if (first) RC_ASSERT(essence(*first) == essence(scene.machine.pick(scene.request, scene.prover())));
+    const auto first = choose_first(likely, parse_needs(scenario.request), scenario.prover());
+    if (first) RC_ASSERT(essence(*first) == essence(scenario.machine.pick(scenario.request, scenario.prover())));
   });
 }
 
 TEST(ChooseProperty, AReplayedSnapshotGivesTheSameAnswer) {
   const ScratchFolder scratch({});
   check(100, [&] {
-    const Scene scene;
-    write_file(scratch.path() / "snapshot.json", write_snapshot(scene.machine.inventory, {}));
-    const Answer replayed = choose(read_snapshot(scratch.path() / "snapshot.json"), scene.request, leave_unproved);
-    RC_ASSERT(encode(replayed) == encode(scene.machine.pick(scene.request)));
+    const Scenario scenario;
+    write_file(scratch.path() / "snapshot.json", write_snapshot(scenario.machine.inventory, {}));
+    const Answer replayed =
+        choose(read_snapshot(scratch.path() / "snapshot.json"), parse_needs(scenario.request), leave_unproved);
+    RC_ASSERT(encode(replayed) == encode(scenario.machine.pick(scenario.request)));
   });
 }
 

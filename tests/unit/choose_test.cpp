@@ -38,7 +38,7 @@ TEST(ChooseLibrary, ACopyThatFailedItsTrialIsNotSuggested) {
   const FakeMachine machine =
       FakeMachine{}.gcc("12.2").cuda("12.4").library("nccl", "2.22.3", 12, variable("NCCL_ROOT"));
   const Answer answer = machine.pick(asking("with", "nccl"), [](Toolchain&) {
-    return TrialResult{Verdict::fails, Blame::library, "nccl", "nccl-mismatch", "fails to link"};
+    return TrialResult{Verdict::fails, Blame::library, "nccl", code::nccl_mismatch, "fails to link"};
   });
   EXPECT_EQ(outcome(answer), "nccl-mismatch");
   EXPECT_THAT(answer.findings[0].remedy, testing::Not(HasSubstr("would fit")));
@@ -58,7 +58,7 @@ TEST(ChooseToolkit, APreferenceIsPassedOverWithTheReason) {
 
 TEST(ChooseToolkit, ABrokenOneIsNeverPicked) {
   FakeMachine machine = FakeMachine{}.gcc("12.2").cuda("12.9", k_on_path).cuda("12.4");
-  machine.inventory.toolkits[0].defects = {{"toolkit-incomplete", Severity::error, "it lacks ptxas"}};
+  machine.inventory.toolkits[0].defects = {{{code::toolkit_incomplete, Severity::error, "it lacks ptxas"}, "ptxas"}};
   EXPECT_EQ(outcome(machine.pick()), "12.4 g++-12");
   EXPECT_EQ(outcome(machine.pick(asking("cuda", "12.9"))), "toolkit-incomplete");
 }
@@ -79,7 +79,7 @@ TEST(ChooseHost, TheRefusalGivesTheBoundTheFindAndTheCommand) {
 }
 
 TEST(ChooseHost, LimitedYieldsToAnotherHostButNeverToAnotherToolkit) {
-  const Prover prove = verdicts_by_host({{13, {.verdict = Verdict::limited, .code = "intrinsics-undefined"}}});
+  const Prover prove = verdicts_by_host({{13, {.verdict = Verdict::limited, .code = code::intrinsics_undefined}}});
   FakeMachine machine = FakeMachine{}.gcc("13.3", k_default_compiler).gcc("14.2").cuda("12.4", k_on_path).cuda("12.9");
   EXPECT_EQ(outcome(machine.pick({}, prove)), "12.4 g++-13");
   EXPECT_THAT(codes(machine.pick({}, prove)), ElementsAre("intrinsics-undefined"));

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "catalog/codes.hpp"
 #include "resolve/choose.hpp"
 
 namespace cudapick {
@@ -10,7 +11,7 @@ inline Version version_of(const std::string& text) { return Version::parse(text)
 
 inline Origin variable(const std::string& name, int order = 0) { return {Rank::variable, order, name}; }
 inline const Origin k_on_path{Rank::search_path, 0, "PATH"};
-inline const Origin k_default_compiler{Rank::preference, 9, "the default"};
+inline const Origin k_default_compiler{Rank::preference, 9, "the default", Via::default_compiler};
 inline const Origin k_elsewhere{Rank::other, 0, "/opt"};
 
 /// An inventory with the bounds of the real releases, for testing the rules of choice.
@@ -58,7 +59,7 @@ struct FakeMachine {
   }
 
   [[nodiscard]] Answer pick(const Request& request = {}, const Prover& prove = leave_unproved) const {
-    return choose(inventory, request, prove);
+    return choose(inventory, parse_needs(request), prove);
   }
 };
 
@@ -68,6 +69,8 @@ inline std::string outcome(const Answer& answer) {
   return formatted("{} {}", answer.toolchain->toolkit.version.release(), answer.toolchain->host.cxx.filename());
 }
 
-inline Strings codes(const Answer& answer) { return mapped(answer.findings, &Finding::code); }
+inline Strings codes(const Answer& answer) {
+  return mapped(answer.findings, [](const Finding& finding) { return std::string(finding.code); });
+}
 
 }  // namespace cudapick

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "cache/machine.hpp"
-#include "platform/folders.hpp"
-#include "platform/system.hpp"
+#include "machine/machine.hpp"
+#include "os/folders.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {

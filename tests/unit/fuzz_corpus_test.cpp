@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "../fuzz/targets.hpp"
-#include "platform/files.hpp"
+#include "os/files.hpp"
 
 namespace cudapick {
 namespace {

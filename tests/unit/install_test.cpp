@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "install/releases.hpp"
+#include "catalog/releases.hpp"
 #include "install/shortfall.hpp"
 
 namespace cudapick {
@@ -27,7 +27,7 @@ Inventory machine(const Strings& toolkits, const Strings& compilers) {
 
 /// The parts of the first way that the planner would try.
 Strings first_way(const Inventory& inventory, const Request& request = {}) {
-  const Shortfalls shortfalls(inventory, request, leave_unproved);
+  const Shortfalls shortfalls(inventory, parse_needs(request), leave_unproved);
   std::vector<Shortfall> ways = shortfalls.with_installed_toolkits(false);
   append(ways, shortfalls.with_new_toolkits(k_offered));
   return ways.empty() ? Strings() : mapped(ways[0].parts, &Wanted::describe);
@@ -76,7 +76,7 @@ TEST(Shortfall, TheGpuAndTheDriverDecideTheToolkit) {
 
 TEST(Shortfall, NothingIsFetchedThatAVariableWouldHide) {
   Inventory inventory = machine({"12.4.131"}, {"12.2.0"});
-  inventory.toolkits[0].defects.push_back({"toolkit-incomplete"});
+  inventory.toolkits[0].defects.push_back({{code::toolkit_incomplete}});
   EXPECT_THAT(first_way(inventory), ElementsAre("CUDA 12.4.131"));
   inventory.toolkits[0].origins = {{Rank::variable, 0, "CUDA_HOME"}};
   EXPECT_THAT(first_way(inventory), IsEmpty());

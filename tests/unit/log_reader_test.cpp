@@ -1,13 +1,12 @@
-#include "diagnose/log_reader.hpp"
-
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "base/pattern.hpp"
-#include "diagnose/catalogue.hpp"
-#include "diagnose/log/rules.hpp"
-#include "platform/files.hpp"
+#include "catalog/findings.hpp"
+#include "logs/reader.hpp"
+#include "logs/rules/rules.hpp"
+#include "os/files.hpp"
+#include "util/pattern.hpp"
 
 namespace cudapick {
 namespace {
@@ -35,11 +34,13 @@ const std::vector<Message>& messages() {
   return k_messages;
 }
 
-Strings codes_of(const LogReport& report) { return mapped(report.symptoms, &Symptom::code); }
+Strings codes_of(const LogReport& report) {
+  return mapped(report.symptoms, [](const Symptom& symptom) { return std::string(symptom.code); });
+}
 
 std::string first_code(std::string_view log) {
   const LogReport report = read_log_text(log);
-  return report.symptoms.empty() ? "none" : report.symptoms[0].code;
+  return report.symptoms.empty() ? "none" : std::string(report.symptoms[0].code);
 }
 
 /// Breaks lines at a column, as a console does, but not within a character.
@@ -75,7 +76,8 @@ const std::string k_gate = "error: #error -- unsupported GNU version! gcc versio
 
 TEST(LogRules, HaveSoundPatternsAndCataloguedCodes) {
   for (const Rule& rule : log_rules()) {
-    EXPECT_TRUE(rule.weight >= Weight::shortage || find_catalogue_entry(rule.code) != nullptr) << rule.code;
+    EXPECT_TRUE(rule.weight >= Weight::shortage || find_finding_kind(rule.meaning.code) != nullptr)
+        << rule.meaning.code;
     Strings sides = split_exactly(replaced(rule.message, ">", "<"), '<');
     ASSERT_EQ(sides.size(), 3U) << rule.message;
     for (const std::string& side : {sides[0], sides[2], rule.unless_preceded, rule.unless_followed})

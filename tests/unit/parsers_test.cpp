@@ -1,15 +1,15 @@
 #include <gmock/gmock.h>
 
-#include "base/quoting.hpp"
-#include "builds/cmake_arguments.hpp"
+#include "builds/cmake/arguments.hpp"
 #include "discover/compilers.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
 #include "discover/nvcc_profile.hpp"
-#include "emit/activation.hpp"
-#include "emit/architecture_spelling.hpp"
-#include "emit/header_repair.hpp"
+#include "handover/activation.hpp"
+#include "handover/header_repair.hpp"
+#include "model/architecture_spelling.hpp"
 #include "resolve/architectures.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {

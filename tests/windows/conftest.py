@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import parts
 import pytest
 from wine_machine import Windows, Wine
 
@@ -13,7 +14,7 @@ TOP = Path(__file__).resolve().parent.parent.parent
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory):
     if platform.machine() != "x86_64" or not shutil.which("wine"):
-        pytest.skip("needs Wine on x86-64")
+        pytest.skip(parts.reason_to_skip("these tests need Wine on x86-64"))
     program = os.environ.get("CUDAPICK_WINDOWS_PROGRAM")
     if not program:
         subprocess.run([TOP / "scripts/build-windows", "unoptimised"], check=True)

@@ -1,10 +1,10 @@
-#include "diagnose/audit/audit.hpp"
+#include "audit/audit.hpp"
 
-#include "base/json.hpp"
+#include "audit/gpu_support.hpp"
+#include "catalog/findings.hpp"
 #include "cli/command.hpp"
-#include "diagnose/audit/gpu_support.hpp"
-#include "diagnose/doctor.hpp"
-#include "pick/snapshot.hpp"
+#include "codec/json.hpp"
+#include "session/snapshot.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -12,6 +12,11 @@ namespace {
 constexpr size_t k_most_binaries_shown = 10;
 
 Json path_or_null(const Path& path) { return path.empty() ? Json() : Json(path); }
+
+std::string kind_name(const AuditReport& report) {
+  constexpr std::array k_names = {"folder", "binary", "wheel"};
+  return report.system != nullptr ? report.system->name() : k_names.at(static_cast<size_t>(report.kind));
+}
 
 Json binary_json(const BinaryReport& binary) {
   const auto load_json = [](const Dependency& one) {
@@ -39,7 +44,7 @@ std::string as_json(const AuditReport& report) {
   }
   return json_text({{"schema", 1},
                     {"subject", report.subject},
-                    {"kind", report.kind},
+                    {"kind", kind_name(report)},
                     {"parts", parts},
                     {"binaries", mapped(report.binaries, binary_json)},
                     {"findings", report.findings}}) +
@@ -67,7 +72,7 @@ void print(const AuditReport& report, bool has_gpu, Console& console) {
   };
   std::vector<Strings> parts;
   for (const auto& [one, file] : report.ingredients) parts.push_back({title(one.role), title(one), one.path.string()});
-  if (!parts.empty() && report.kind != "binary" && report.kind != "wheel") section(report.subject, parts);
+  if (!parts.empty() && report.kind == Subject::folder) section(report.subject, parts);
   for (size_t i = 0; i < std::min(report.binaries.size(), k_most_binaries_shown); ++i)
     section(report.binaries[i].file, rows_of(report.binaries[i], has_gpu));
   if (report.binaries.size() > k_most_binaries_shown)
@@ -85,7 +90,7 @@ void print(const AuditReport& report, bool has_gpu, Console& console) {
 
 int audit_command(Invocation& invocation) {
   Session session = invocation.session();
-  AuditContext context{session.machine(), session.request()};
+  AuditContext context{session.machine(), session.needs()};
   context.installed = session.inventory();
   if (invocation.has("from")) {
     context.target = read_snapshot(invocation.value("from"));

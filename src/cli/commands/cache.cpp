@@ -1,7 +1,8 @@
-#include "base/json.hpp"
-#include "cache/store.hpp"
+#include "machine/cache.hpp"
+
 #include "cli/command.hpp"
-#include "platform/folders.hpp"
+#include "codec/json.hpp"
+#include "os/folders.hpp"
 
 namespace cudapick::cli {
 namespace {

@@ -1,8 +1,9 @@
-#include "base/quoting.hpp"
-#include "base/titles.hpp"
-#include "builds/cmake_package.hpp"
+#include "builds/cmake/package.hpp"
+#include "catalog/titles.hpp"
 #include "cli/command.hpp"
-#include "emit/shell.hpp"
+#include "handover/shell.hpp"
+#include "model/names.hpp"
+#include "util/quoting.hpp"
 
 // Commands that the CMake package and the Python module call.
 namespace cudapick::cli {
@@ -40,13 +41,12 @@ int answer_python(Invocation& invocation) {
   try {
     Session session = invocation.session();
     Request request = session.request();
-    if (request.strongest("for") != nullptr)
-      request.set("python", invocation.value("python"), {Rank::command, 0, "Python"});
+    if (session.needs().framework) request.set("python", invocation.value("python"), {Rank::command, 0, "Python"});
     answer = session.pick(request);
-    const Environment own = process_environment();
-    for (const auto& change :
-         differences(own, answer.toolchain ? session.environment_for(*answer.toolchain, request) : own))
-      add((change.value ? "set." : "unset.") + change.name, change.value.value_or(""));
+    if (answer.toolchain) {
+      for (const auto& change : differences(process_environment(), session.environment_for(*answer.toolchain, request)))
+        add((change.value ? "set." : "unset.") + change.name, change.value.value_or(""));
+    }
   } catch (const Error& error) {
     answer = {.findings = {error.finding()}};
   }
@@ -55,14 +55,14 @@ int answer_python(Invocation& invocation) {
     const std::string stem = formatted("finding.{}.", index);
     const Severity severity = finding.severity;
     add(stem + "code", finding.code);
-    add(stem + "severity", severity == Severity::error ? "error" : (severity == Severity::note ? "note" : "warning"));
+    add(stem + "severity", name_of(severity));
     add(stem + "message", finding.message);
     add(stem + "remedy", finding.remedy);
     add(stem + "text", described({finding}, severity));
   }
   if (const auto& toolchain = answer.toolchain) {
     add("summary", found_line(*toolchain));
-    add("verdict", toolchain->verdict == Verdict::works ? "works" : "limited");
+    add("verdict", name_of(toolchain->verdict));
     add("toolkit.version", toolchain->toolkit.version.text());
     add("toolkit.root", toolchain->toolkit.root.string());
     add("toolkit.nvcc", toolchain->toolkit.nvcc.string());

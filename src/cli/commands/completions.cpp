@@ -1,5 +1,5 @@
-#include "base/quoting.hpp"
 #include "cli/command.hpp"
+#include "util/quoting.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -16,35 +16,26 @@ Strings operand_words(const Subcommand& command) {
   return command.name.empty() ? command_names() : command.operand_suggestions;
 }
 
+constexpr std::string_view k_bash_completion =
+#include "cli/commands/completion.bash.inc"
+    ;
+
 std::string bash_script() {
-  std::string cases;
+  std::string script = "declare -gA _cudapick_words=(\n";
+  const auto offer = [&](const std::string& place, const Strings& words) {
+    script += formatted("  ['{}']={}\n", place, sh_quoted(joined(words, " ")));
+  };
   for (const Subcommand* command : visible_commands()) {
     Strings words = operand_words(*command);
-    std::string values;
     for (const Option& option : all_options(*command)) {
-      append(words, split(option.names, ","));
-      if (option.value_name.empty()) continue;
-      values += formatted("        {}) words={} ;;\n", replaced(option.names, ",", "|"),
-                          sh_quoted(joined(option.suggestions, " ")));
+      for (const std::string& name : split(option.names, ",")) {
+        words.push_back(name);
+        if (!option.value_name.empty()) offer(command->name + ":" + name, option.suggestions);
+      }
     }
-    cases += formatted("    {})\n      case $3 in\n{}        *) words={} ;;\n      esac ;;\n", sh_quoted(command->name),
-                       values, sh_quoted(joined(words, " ")));
+    offer(command->name + ":", words);
   }
-  return formatted(R"(_cudapick() {{
-  local i command= words=
-  for ((i = 1; i < COMP_CWORD; i++)); do
-    case ${{COMP_WORDS[i]}} in
-      --) ((i + 1 == COMP_CWORD)) && COMPREPLY=($(compgen -c -- "$2")); return ;;
-      {}) command=${{command:-${{COMP_WORDS[i]}}}} ;;
-    esac
-  done
-  case $command in
-{}  esac
-  COMPREPLY=($(compgen -W "$words" -- "$2"))
-}}
-complete -o default -F _cudapick cudapick
-)",
-                   joined(command_names(), "|"), cases);
+  return script + ")\n" + std::string(k_bash_completion);
 }
 
 std::string zsh_script() {
@@ -100,7 +91,9 @@ std::string fish_script() {
 
 int completions(Invocation& invocation) {
   const std::string shell = checked_choice(invocation.operands[0], "shell", k_shells);
-  invocation.console.answer(shell == "bash" ? bash_script() : (shell == "zsh" ? zsh_script() : fish_script()));
+  const std::map<std::string, std::string (*)()> scripts = {
+      {"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}};
+  invocation.console.answer(scripts.at(shell)());
   return 0;
 }
 

@@ -1,10 +1,12 @@
-#include "diagnose/doctor.hpp"
+#include "doctor/doctor.hpp"
 
-#include "base/json.hpp"
-#include "base/titles.hpp"
+#include "catalog/findings.hpp"
+#include "catalog/titles.hpp"
 #include "cli/answer_json.hpp"
 #include "cli/confirm.hpp"
-#include "pick/snapshot.hpp"
+#include "codec/json.hpp"
+#include "model/names.hpp"
+#include "session/snapshot.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -13,9 +15,7 @@ std::string counted(const std::vector<Finding>& findings) {
   Strings counts;
   for (const Severity severity : {Severity::error, Severity::warning}) {
     const auto count = std::ranges::count(findings, severity, &Finding::severity);
-    if (count > 0)
-      counts.push_back(
-          formatted("{} {}{}", count, severity == Severity::error ? "error" : "warning", count > 1 ? "s" : ""));
+    if (count > 0) counts.push_back(formatted("{} {}{}", count, name_of(severity), count > 1 ? "s" : ""));
   }
   return listed(counts, "and");
 }
@@ -76,7 +76,7 @@ int doctor(Invocation& invocation) {
   const bool undoes = invocation.has("undo");
   if (invocation.has("from")) {
     if (fixes || undoes) throw Error::bad_input("a snapshot cannot be repaired", "run this on the machine itself");
-    return report(invocation, examine(read_snapshot(invocation.value("from")), invocation.request()), {});
+    return report(invocation, examine(read_snapshot(invocation.value("from")), parse_needs(invocation.request())), {});
   }
   Session session = invocation.session();
   const Examination examination = examine(session);

@@ -1,7 +1,7 @@
 #include "cli/answer_json.hpp"
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
-#include "emit/formats/format.hpp"
+#include "export/format.hpp"
 
 namespace cudapick::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/answer_json.hpp"
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
-#include "emit/activation.hpp"
-#include "emit/shell.hpp"
+#include "handover/activation.hpp"
+#include "handover/shell.hpp"
 
 namespace cudapick::cli {
 namespace {

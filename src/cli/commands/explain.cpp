@@ -1,11 +1,13 @@
-#include "base/json.hpp"
-#include "base/pattern.hpp"
+#include "builds/build_system.hpp"
+#include "catalog/findings.hpp"
 #include "cli/command.hpp"
 #include "cli/diagnosis_text.hpp"
-#include "diagnose/catalogue.hpp"
-#include "diagnose/diagnosis.hpp"
-#include "diagnose/log_files.hpp"
-#include "diagnose/log_reader.hpp"
+#include "codec/json.hpp"
+#include "explain/diagnosis.hpp"
+#include "explain/troubleshooting.hpp"
+#include "logs/files.hpp"
+#include "logs/reader.hpp"
+#include "util/pattern.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -21,7 +23,7 @@ std::string paragraph(const std::string& text) {
   return joined(lines, "\n") + "\n";
 }
 
-Json entry_json(const CatalogueEntry& entry) {
+Json entry_json(const FindingKind& entry) {
   return {{"code", entry.code},
           {"summary", entry.summary},
           {"explanation", entry.explanation},
@@ -29,21 +31,21 @@ Json entry_json(const CatalogueEntry& entry) {
           {"avoid", entry.avoid}};
 }
 
-void print_entries(Invocation& invocation, const Strings& codes) {
+void print_entries(Invocation& invocation, const std::vector<FindingKind>& entries) {
   Console& console = invocation.console;
-  const std::vector<CatalogueEntry> entries = mapped(codes, catalogue_entry);
+
   if (invocation.has("json")) {
     console.answer(json_text({{"schema", 1}, {"findings", Json::array()}, {"entries", mapped(entries, entry_json)}}) +
                    "\n");
   } else if (invocation.has("list")) {
-    const auto rows = mapped(entries, [](const CatalogueEntry& entry) { return Strings{entry.code, entry.summary}; });
+    const auto rows = mapped(entries, [](const FindingKind& entry) { return Strings{entry.code, entry.summary}; });
     console.answer(joined(aligned(rows), "\n") + "\n");
   } else {
-    const CatalogueEntry& entry = entries.at(0);
-    console.answer(formatted("{}: {}\n\n{}\n{}{}", console.paint(Stream::output, Style::bold, entry.code),
+    const FindingKind& entry = entries.at(0);
+    console.answer(formatted("{}: {}\n\n{}\n{}{}", console.paint(Stream::output, Style::bold, entry.code.name()),
                              entry.summary, paragraph(entry.explanation),
                              paragraph(formatted("Remedy: {}.", entry.remedy)),
-                             *entry.avoid == '\0' ? "" : paragraph(formatted("Avoid: {}.", entry.avoid))));
+                             entry.avoid.empty() ? "" : paragraph(formatted("Avoid: {}.", entry.avoid))));
   }
 }
 
@@ -57,11 +59,11 @@ std::string diagnosis_json(const LogReport& report, const Diagnosis& diagnosis) 
     findings.at(index)["evidence"] = symptom_json(diagnosis.symptoms[index]);
   const auto& cure = diagnosis.cure;
   const auto& other = report.other_failure;
-  return json_text(
-             {{"schema", 1},
-              {"findings", findings},
-              {"cure", cure ? Json{{"command", cure->command}, {"proof", cure->proof}} : Json()},
-              {"other_failure", other ? Json{{"message", other->code}, {"evidence", symptom_json(*other)}} : Json()}}) +
+  return json_text({{"schema", 1},
+                    {"findings", findings},
+                    {"cure", cure ? Json{{"command", cure->command}, {"proof", cure->proof}} : Json()},
+                    {"other_failure",
+                     other ? Json{{"message", other->phrase}, {"evidence", symptom_json(*other)}} : Json()}}) +
          "\n";
 }
 
@@ -81,9 +83,11 @@ LogReport read_operand(const std::string& operand) {
       contains(operand, " ") && (!report.symptoms.empty() || report.other_failure))
     return report;
 
-  throw Error::bad_input(formatted("`{}` is not a file, a folder, a finding's code or a known message", operand),
-                         remedy_for_slip(as_code(operand), catalogue_codes(),
-                                         "check the path; `cudapick explain --list` shows the codes"));
+  throw Error::bad_input(
+      formatted("`{}` is not a file, a folder, a finding's code or a known message", operand),
+      remedy_for_slip(as_code(operand),
+                      mapped(finding_kinds(), [](const FindingKind& kind) { return std::string(kind.code); }),
+                      "check the path; `cudapick explain --list` shows the codes"));
 }
 
 int explain(Invocation& invocation) {
@@ -93,7 +97,7 @@ int explain(Invocation& invocation) {
     return 0;
   }
   if (invocation.has("list")) {
-    print_entries(invocation, catalogue_codes());
+    print_entries(invocation, finding_kinds());
     return 0;
   }
   if (invocation.operands.empty() && is_terminal(Stream::input))
@@ -101,8 +105,8 @@ int explain(Invocation& invocation) {
                            "write `make 2>&1 | cudapick explain -`, or paste the text after `cudapick explain -`");
   const std::string operand = invocation.operands.empty() ? "-" : invocation.operands[0];
   const FileType type = file_status(operand).type;
-  if (type == FileType::missing && find_catalogue_entry(as_code(operand)) != nullptr) {
-    print_entries(invocation, {as_code(operand)});
+  if (type == FileType::missing && find_finding_kind(Code(as_code(operand))) != nullptr) {
+    print_entries(invocation, {finding_kind(Code(as_code(operand)))});
     return 0;
   }
   if (operand == "-" && is_terminal(Stream::input))

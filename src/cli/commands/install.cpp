@@ -1,8 +1,8 @@
-#include "base/json.hpp"
 #include "cli/answer_json.hpp"
 #include "cli/answer_text.hpp"
 #include "cli/confirm.hpp"
 #include "cli/installing.hpp"
+#include "codec/json.hpp"
 
 namespace cudapick::cli {
 namespace {

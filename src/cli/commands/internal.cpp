@@ -1,4 +1,5 @@
-#include "base/library_kinds.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
 #include "cli/command.hpp"
 #include "discover/compilers.hpp"
 #include "discover/driver.hpp"
@@ -25,7 +26,7 @@ int consider_host(Invocation& invocation) {
   const Compiler compiler = examine_named_compiler(session.machine(), asked);
   // One that cudapick cannot judge, such as a cross compiler, is the build's own business.
   const bool is_beyond_us =
-      !compiler.defects.empty() && has(Strings{"cross-compiler", "probe-failed"}, compiler.defects[0].code);
+      !compiler.defects.empty() && has(std::array{code::cross_compiler, code::probe_failed}, compiler.defects[0].code);
   if (!is_beyond_us) {
     const Origin origin{Rank::command, 0, "-ccbin"};
     const Answer answer =

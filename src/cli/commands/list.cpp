@@ -1,11 +1,11 @@
 #include <set>
 
-#include "base/json.hpp"
-#include "base/titles.hpp"
+#include "catalog/titles.hpp"
 #include "cli/command.hpp"
-#include "pick/snapshot.hpp"
+#include "codec/json.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
+#include "session/snapshot.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -13,9 +13,9 @@ namespace {
 std::string sources_of(const Part& part) {
   Strings sources;
   for (const Origin& origin : part.origins) {
-    if (origin.rank == Rank::system_default) {
-      if (origin.source.ends_with("cuda")) add_once(sources, "the default");
-    } else if (!origin.source.starts_with('/')) {
+    if (origin.via == Via::default_root) {
+      add_once(sources, "the default");
+    } else if (origin.via != Via::folder) {
       add_once(sources, origin.source);
     }
   }
@@ -28,9 +28,8 @@ std::string state_of(const Part& part, const std::string& when_sound) {
 }
 
 std::vector<const Compiler*> admitted_by(const Toolkit& toolkit, const std::vector<const Compiler*>& compilers) {
-  std::vector<const Compiler*> admitted = toolkit.defects.empty() ? compilers : std::vector<const Compiler*>();
-  std::erase_if(admitted, [&](const Compiler* compiler) { return host_misfit(toolkit, *compiler).has_value(); });
-  return admitted;
+  if (!toolkit.defects.empty()) return {};
+  return filtered(compilers, [&](const Compiler* compiler) { return !host_misfit(toolkit, *compiler); });
 }
 
 std::string describe_admitted(const Toolkit& toolkit, const std::vector<const Compiler*>& compilers) {
@@ -67,8 +66,8 @@ int list(Invocation& invocation) {
   Console& console = invocation.console;
   const Inventory inventory =
       invocation.has("from") ? read_snapshot(invocation.value("from")) : invocation.session().inventory();
-  auto toolkits = mapped(inventory.toolkits, [](const Toolkit& toolkit) { return &toolkit; });
-  auto compilers = mapped(inventory.compilers, [](const Compiler& compiler) { return &compiler; });
+  auto toolkits = pointers_to(inventory.toolkits);
+  auto compilers = pointers_to(inventory.compilers);
   sort_toolkits(toolkits);
   sort_hosts(compilers, inventory.project_compiler);
   if (invocation.has("json")) {

@@ -1,8 +1,8 @@
-#include "base/json.hpp"
 #include "cli/answer_json.hpp"
 #include "cli/answer_text.hpp"
 #include "cli/command.hpp"
-#include "project/lock_file.hpp"
+#include "codec/json.hpp"
+#include "request/lock_file.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -18,7 +18,7 @@ int lock(Invocation& invocation) {
   const bool writes = answer.toolchain && !only_checks;
   bool is_new = false;
   if (writes) {
-    const std::string text = lock_text(*answer.toolchain, session.request());
+    const std::string text = lock_text(*answer.toolchain, session.needs());
     is_new = replaced(read_file(file).value_or(""), "\r\n", "\n") != text;
     if (is_new) write_file(file, text);
   }

@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "pick/whole_request.hpp"
+#include "session/whole_request.hpp"
 
 // The man page, from the same table as the help.
 namespace cudapick::cli {

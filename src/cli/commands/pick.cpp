@@ -1,9 +1,9 @@
 #include "cli/answer_json.hpp"
 #include "cli/answer_text.hpp"
 #include "cli/command.hpp"
-#include "pick/snapshot.hpp"
-#include "pick/whole_request.hpp"
 #include "resolve/choose.hpp"
+#include "session/snapshot.hpp"
+#include "session/whole_request.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -19,7 +19,7 @@ int pick(Invocation& invocation) {
     if (invocation.has("install"))
       throw Error::bad_input("nothing can be installed on a snapshot's machine", "leave out --install or --from");
     const Request request = whole_request(invocation.request(), {}, Inheritance::none);
-    answer = choose(read_snapshot(invocation.value("from")), request, leave_unproved);
+    answer = choose(read_snapshot(invocation.value("from")), parse_needs(request), leave_unproved);
   } else {
     Session session = invocation.session();
     answer = invocation.has("verbose") ? session.pick_among_all() : session.pick();

@@ -1,16 +1,16 @@
 #include <csignal>
 
-#include "base/quoting.hpp"
+#include "catalog/findings.hpp"
 #include "cli/answer_json.hpp"
 #include "cli/command.hpp"
 #include "cli/diagnosis_text.hpp"
 #include "cli/launch.hpp"
-#include "diagnose/audit/watched_build.hpp"
-#include "diagnose/doctor.hpp"
-#include "diagnose/overhear.hpp"
-#include "emit/shell.hpp"
-#include "platform/programs.hpp"
-#include "resolve/needs.hpp"
+#include "handover/shell.hpp"
+#include "logs/live_output.hpp"
+#include "os/programs.hpp"
+#include "request/needs.hpp"
+#include "util/quoting.hpp"
+#include "watch/watched_build.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -21,7 +21,7 @@ std::string describe_plan(const Answer& answer, const Command& command, const En
   std::string text = heading("Mechanisms (--disable NAME turns one off)");
   std::vector<Strings> rows;
   for (const Mechanism& mechanism : answer.toolchain.value().handover.mechanisms) {
-    append(rows, {{mechanism.name, mechanism.action}, {"", "because " + mechanism.reason}});
+    append(rows, {{name_of(mechanism.kind), mechanism.action}, {"", "because " + mechanism.reason}});
   }
   for (const std::string& line : aligned(rows)) text += formatted("  {}\n", Console::printable(line));
   text += heading("Variables");
@@ -74,7 +74,7 @@ int run(Invocation& invocation) {
     const auto job = [&] { build = run_and_audit(session, shown.toolchain.value(), command); };
     if (!invocation.has("explain")) {
       job();
-    } else if (const LogReport log = overhear(job); has_failed_by_itself(build.result)) {
+    } else if (const LogReport log = read_output_of(job); has_failed_by_itself(build.result)) {
       explain_failure(session, log, words, console);
     }
     return build.result;
@@ -85,7 +85,7 @@ int run(Invocation& invocation) {
     return has_error(build.findings) ? 1 : exit_status_of(result, words[0], console);
   };
 
-  if (!words.empty() && !has(parse_needs(session.request()).disabled, "shims")) {
+  if (!words.empty() && !session.needs().disabled.contains(MechanismKind::shims)) {
     const BuildTool tool{
         program_for_command(words[0], value_of(own, "PATH")), {words.begin() + 1, words.end()}, report, start};
     if (const auto result = run_build_tool(session, tool)) return finish(*result);

@@ -1,8 +1,8 @@
-#include "base/titles.hpp"
+#include "catalog/titles.hpp"
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
-#include "diagnose/audit/watched_build.hpp"
-#include "platform/programs.hpp"
+#include "os/programs.hpp"
+#include "watch/watched_build.hpp"
 
 namespace cudapick::cli {
 namespace {

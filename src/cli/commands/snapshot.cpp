@@ -1,4 +1,4 @@
-#include "pick/snapshot.hpp"
+#include "session/snapshot.hpp"
 
 #include "cli/command.hpp"
 

@@ -1,8 +1,9 @@
-#include "base/json.hpp"
+#include "catalog/libraries.hpp"
 #include "cli/confirm.hpp"
+#include "codec/json.hpp"
 #include "install/installer.hpp"
 #include "install/store.hpp"
-#include "platform/folders.hpp"
+#include "os/folders.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -31,6 +32,12 @@ std::vector<Path> named_prefixes(const std::vector<Path>& installed, const Strin
                            names.empty() ? "it has installed nothing here" : "choose from " + listed(names, "and"));
   }
   return chosen;
+}
+
+Strings installable_names() {
+  Strings names = {"cuda", "gcc", "clang"};
+  append(names, mapped(separate_libraries(), &LibraryKind::name));
+  return names;
 }
 
 int uninstall(Invocation& invocation) {
@@ -75,7 +82,7 @@ const Registration k_uninstall({
     .summary = "Remove what cudapick installed, and nothing else",
     .operands = "[NAME...]",
     .most_operands = SIZE_MAX,
-    .operand_suggestions = {"cuda", "gcc", "clang", "cudnn", "nccl"},
+    .operand_suggestions = installable_names(),
     .options = {{"--dry-run", "", "Show what would be removed"}, yes_option(), json_option()},
     .examples = {{"cudapick uninstall", "everything, after asking"},
                  {"cudapick uninstall gcc-12 nccl", "only these"},

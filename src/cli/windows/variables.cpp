@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "emit/windows/developer_shell.hpp"
+#include "handover/windows/developer_shell.hpp"
 
 namespace cudapick::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "discover/places/places.hpp"
-#include "discover/typed_path.hpp"
-#include "platform/system.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 // One SDK release holds cuda/X.Y, math_libs/X.Y and comm_libs/X.Y for each of several toolkits.
 namespace cudapick {

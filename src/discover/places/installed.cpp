@@ -1,14 +1,25 @@
+#include "discover/places/installed.hpp"
+
 #include "discover/places/places.hpp"
-#include "install/store.hpp"
 
 namespace cudapick {
 
+Path store_folder(const Path& data_folder) { return data_folder / "installed"; }
+
+std::vector<Path> prefixes_marked(const Path& store, const Strings& names, std::string_view ending) {
+  std::vector<Path> prefixes;
+  for (const std::string& name : names) {
+    if (name.ends_with(ending) && !name.starts_with('.')) prefixes.push_back(store / Path(name).stem());
+  }
+  return prefixes;
+}
+
 void add_installed_places(Machine& machine, Places& places) {
+  const Origin origin{Rank::other, 0, "cudapick install", Via::install};
   const Path store = store_folder(machine.data_folder());
-  for (const Path& prefix : finished_prefixes(store, machine.names(store))) {
-    places.push_back(other_place(prefix, k_installed_source));
-    for (const Path& wheel : machine.children(prefix / "nvidia"))
-      places.push_back(other_place(wheel, k_installed_source));
+  for (const Path& prefix : prefixes_marked(store, machine.names(store), k_receipt_ending)) {
+    places.push_back({prefix, origin});
+    add_wheels(machine, prefix, origin, places);
   }
 }
 

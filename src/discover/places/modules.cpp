@@ -1,5 +1,6 @@
+#include "catalog/libraries.hpp"
 #include "discover/places/places.hpp"
-#include "discover/typed_path.hpp"
+#include "machine/typed_path.hpp"
 
 // Modules that are not loaded. Their files are programs in Tcl or Lua, so they are only read for the paths in them.
 namespace cudapick {
@@ -7,7 +8,8 @@ namespace {
 
 void add_paths_in(Machine& machine, const Path& module, const std::string& name, int levels, Places& places) {
   if (machine.is_folder(module)) {
-    for (const Path& child : levels > 0 ? machine.children(module) : std::vector<Path>()) {
+    if (levels == 0) return;
+    for (const Path& child : machine.children(module)) {
       add_paths_in(machine, child, name + "/" + child.filename().string(), levels - 1, places);
     }
     return;
@@ -29,7 +31,8 @@ void add_paths_in(Machine& machine, const Path& module, const std::string& name,
 }  // namespace
 
 void add_environment_modules(Machine& machine, Places& places) {
-  static const Pattern k_wanted(R"((?i)(cuda|cudatoolkit|cudacore|cudnn|nccl|gcc|gcccore|gnu|llvm|clang)[-\d.]*)");
+  static const Pattern k_wanted(
+      formatted(R"((?i)(cuda|cudatoolkit|cudacore|{}|gcc|gcccore|gnu|llvm|clang)[-\d.]*)", separate_library_pattern()));
   for (const Path& folder : machine.path_list("MODULEPATH")) {
     for (const Path& module : machine.children(folder, k_wanted)) {
       add_paths_in(machine, module, module.filename().string(), 2, places);

@@ -1,14 +1,16 @@
 #include <map>
 
+#include "catalog/libraries.hpp"
 #include "discover/places/places.hpp"
-#include "discover/typed_path.hpp"
+#include "machine/typed_path.hpp"
 
 // Store paths are HASH-NAME-VERSION[-OUTPUT], one per component and output.
 namespace cudapick {
 
 void add_nix_packages(Machine& machine, Places& places) {
-  static const Pattern k_package(
-      R"(\w{32}-((?:cuda[\d.]+-)?(?:cuda_nvcc|cudatoolkit|cudnn|nccl|gcc-wrapper|clang-wrapper)-[\d.-]*\d)(-dev|-include|-lib|-static|-bin)?)");
+  static const Pattern k_package(formatted(
+      R"(\w{{32}}-((?:cuda[\d.]+-)?(?:cuda_nvcc|cudatoolkit|{}|gcc-wrapper|clang-wrapper)-[\d.-]*\d)(-dev|-include|-lib|-static|-bin)?)",
+      separate_library_pattern()));
   const std::string named = machine.variable("NIX_STORE_DIR");
   std::map<std::string, std::vector<Path>> outputs;
   for (const Path& path : machine.children(named.empty() ? "/nix/store" : named, k_package)) {

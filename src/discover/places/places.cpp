@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "install/store.hpp"
-
 namespace cudapick {
 
 Places find_places(Machine& machine, Reach reach) {
@@ -16,10 +14,7 @@ Places find_places(Machine& machine, Reach reach) {
         add_hpc_sdks, add_spack_packages, add_nix_packages, add_environment_modules}) {
     add(machine, places);
   }
-  // mamba adds every prefix to the user's list of environments, finished or not.
-  const Path store = store_folder(machine.data_folder());
-  std::erase_if(places,
-                [&](const Place& place) { return place.origin.source == "conda" && lies_under(place.prefix, store); });
+
   std::set<std::string> seen;
   std::erase_if(places, [&](const Place& place) { return !seen.insert(place.prefix.string()).second; });
   return places;

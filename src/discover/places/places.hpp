@@ -20,6 +20,12 @@ inline Place other_place(Path prefix, std::string source) {
   return {std::move(prefix), {Rank::other, 0, std::move(source)}};
 }
 
+inline Place place_in_folder(Path prefix, const Path& folder) {
+  return {std::move(prefix), {Rank::other, 0, folder.string(), Via::folder}};
+}
+
+/// Adds the folder of each of NVIDIA's wheels in a folder of Python packages.
+void add_wheels(Machine& machine, const Path& packages, const Origin& origin, Places& places);
 /// Adds a Python prefix, and the folder of each NVIDIA wheel in it.
 void add_python_prefix(Machine& machine, const Place& place, Places& places);
 

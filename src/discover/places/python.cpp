@@ -1,20 +1,28 @@
+#include "catalog/libraries.hpp"
+#include "catalog/variables.hpp"
 #include "discover/places/places.hpp"
-#include "discover/typed_path.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
-namespace {
-
 void add_wheels(Machine& machine, const Path& packages, const Origin& origin, Places& places) {
   for (const Path& wheel : machine.children(packages / "nvidia")) places.push_back({wheel, origin});
+  for (const LibraryKind* kind : separate_libraries()) {
+    if (!kind->wheel_folder.empty() && machine.is_folder(packages / kind->wheel_folder))
+      places.push_back({packages / kind->wheel_folder, origin});
+  }
 }
-
-}  // namespace
 
 void add_python_prefix(Machine& machine, const Place& place, Places& places) {
   static const Pattern k_python(R"(python3(\.\d+t?)?)");
-  places.push_back(place);
+  places.push_back({k_on_windows ? place.prefix / "Library" : place.prefix, place.origin});
   Origin wheel_origin = place.origin;
   if (wheel_origin.rank != Rank::other) ++wheel_origin.order;
+  if constexpr (k_on_windows) {
+    for (const char* packages : {"Lib\\site-packages", "site-packages"})
+      add_wheels(machine, place.prefix / packages, wheel_origin, places);
+    return;
+  }
   for (const Path& python : machine.children(place.prefix / "lib", k_python)) {
     for (const char* packages : {"site-packages", "dist-packages"}) {
       add_wheels(machine, python / packages, wheel_origin, places);
@@ -24,7 +32,7 @@ void add_python_prefix(Machine& machine, const Place& place, Places& places) {
 
 void add_active_environments(Machine& machine, Places& places) {
   int order = 0;
-  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+  for (const std::string& variable : variables_that(Use::names_environment)) {
     for (const Path& prefix : typed_paths(machine, machine.variable(variable))) {
       add_python_prefix(machine, {prefix, {Rank::active_environment, order, variable}}, places);
     }

@@ -1,5 +1,6 @@
+#include "catalog/libraries.hpp"
 #include "discover/places/places.hpp"
-#include "discover/typed_path.hpp"
+#include "machine/typed_path.hpp"
 
 namespace cudapick {
 namespace {
@@ -10,7 +11,8 @@ void add_prefixes_below(Machine& machine, const Path& folder, int levels, Places
   for (const Path& child : machine.children(folder)) {
     const std::string name = child.filename().string();
     if (const auto package = k_prefix.match(name)) {
-      const bool wanted = has(Strings{"cuda", "cudnn", "nccl", "gcc", "llvm"}, package->front());
+      const bool wanted =
+          has(Strings{"cuda", "gcc", "llvm"}, package->front()) || is_separate_library(package->front());
       if (wanted) places.push_back(other_place(child, "Spack"));
     } else if (levels > 0 && name != "bin" && !name.starts_with('.')) {
       add_prefixes_below(machine, child, levels - 1, places);

@@ -1,5 +1,7 @@
 #include "discover/windows/layout.hpp"
 
+#include "machine/typed_path.hpp"
+
 namespace cudapick::windows {
 namespace {
 
@@ -28,17 +30,17 @@ std::string release_folder(const Path& import_library) {
 
 void map_layout(Machine& machine, Toolkit& toolkit) {
   const Path& root = toolkit.root = toolkit.nvcc.parent_path().parent_path();
-  toolkit.layout = "nvidia";
-  if (machine.is_folder(root.parent_path() / "conda-meta")) toolkit.layout = "conda";
+  toolkit.layout = Layout::nvidia;
+  if (machine.is_folder(root.parent_path() / "conda-meta")) toolkit.layout = Layout::conda;
   if (root.parent_path().filename() == "nvidia" && root.filename().string().starts_with("cu1"))
-    toolkit.layout = "wheels";
+    toolkit.layout = Layout::wheels;
   toolkit.tool_dirs = existing(machine, root, {"bin", "bin/x64", "bin/x86_64", "extras/CUPTI/lib64"});
   toolkit.include_dirs = existing(machine, root, {"include", "include/targets/x64", "extras/CUPTI/include"});
   toolkit.library_dirs = existing(machine, root, {"lib/x64", "lib", "extras/CUPTI/lib64"});
   toolkit.cudart = machine.first_in(toolkit.library_dirs, "cudart.lib");
   toolkit.cicc = machine.first_in(existing(machine, root, {"nvvm/bin", "bin"}), "cicc.exe");
   toolkit.libdevice_dir = root / "nvvm\\libdevice";
-  toolkit.is_classic = toolkit.layout == "nvidia";
+  toolkit.is_classic = toolkit.layout == Layout::nvidia;
   // NVIDIA's archives, merged by hand, have the second.
   for (const Path& folder : existing(
            machine, root,
@@ -46,11 +48,6 @@ void map_layout(Machine& machine, Toolkit& toolkit) {
     const bool has_props = machine.is_file(folder / formatted("CUDA {}.props", toolkit.version.release()));
     if (has_props && toolkit.msbuild_dir.empty()) toolkit.msbuild_dir = folder;
   }
-}
-
-Path without_subfolder(const Path& path) {
-  static const Pattern k_subfolder(R"((?i)\\(bin|include|lib)(\\\d+\.\d+)?(\\x64)?$)");
-  return k_subfolder.replace_all(path.string(), "");
 }
 
 std::vector<Path> library_folders(Machine& machine, const Path& prefix, const char* kind) {

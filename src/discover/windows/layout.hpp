@@ -1,15 +1,12 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
 
 // Where toolkits and libraries keep their files on Windows.
 namespace cudapick::windows {
 
 /// A toolkit's `tool_dirs` include the folders of its DLLs.
 void map_layout(Machine& machine, Toolkit& toolkit);
-
-/// The prefix of a path that may end in `bin`, `lib\x64` or cuDNN's `bin\12.9\x64`.
-Path without_subfolder(const Path& path);
 
 /// `kind` is `include` or `lib`. cuDNN's installer has a folder in each for every CUDA release.
 std::vector<Path> library_folders(Machine& machine, const Path& prefix, const char* kind);

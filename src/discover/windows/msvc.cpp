@@ -1,10 +1,11 @@
 #include "discover/windows/msvc.hpp"
 
+#include "catalog/codes.hpp"
 #include "discover/candidates.hpp"
-#include "discover/typed_path.hpp"
 #include "discover/windows/visual_studio.hpp"
-#include "platform/windows/paths.hpp"
-#include "resolve/needs.hpp"
+#include "machine/typed_path.hpp"
+#include "os/windows/paths.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick::windows {
 namespace {
@@ -31,7 +32,7 @@ Compiler examine_toolset(Machine& machine, const VisualStudio& studio, const Pat
   compiler.cxx = machine.first_in({folder / R"(bin\Hostx64\x64)", folder / R"(bin\Hostx86\x64)"}, "cl.exe");
   if (compiler.cxx.empty()) {
     compiler.cxx = folder / R"(bin\Hostx64\x64\cl.exe)";
-    compiler.defects.push_back(defect("host-compiler-not-found", "it lacks cl.exe for x64"));
+    compiler.defects.push_back(lack(code::host_compiler_not_found, "cl.exe for x64"));
   }
   compiler.backend = compiler.cxx;
   compiler.include_dirs = {folder / "include"};
@@ -45,8 +46,8 @@ std::vector<Compiler> toolsets_of(Machine& machine, const VisualStudio& studio) 
 }
 
 Path path_named_by(Machine& machine, const std::string& value) {
-  for (const Path& path : Path(cleaned(value)).has_parent_path() ? typed_paths(machine, value) : std::vector<Path>()) {
-    if (machine.exists(path)) return machine.real(path);
+  for (const Path& path : typed_paths(machine, value)) {
+    if (Path(cleaned(value)).has_parent_path() && machine.exists(path)) return machine.real(path);
   }
   const Strings words = typed_command(machine, value);
   return words.empty() ? Path() : machine.real(machine.find_program(words[0]));
@@ -54,7 +55,7 @@ Path path_named_by(Machine& machine, const std::string& value) {
 
 Compiler no_such_compiler(const std::string& value, const Path& path) {
   const char* reason = path.empty() ? "there is no such compiler" : "nvcc works only with MSVC on Windows";
-  return {{.defects = {defect("host-compiler-not-found", reason)}}, Family::other, cleaned(value)};
+  return {{.defects = {defect(code::host_compiler_not_found, reason)}}, Family::other, cleaned(value)};
 }
 
 using Selector = std::function<bool(const Compiler&)>;
@@ -136,10 +137,10 @@ class ToolsetSearch {
 
 }  // namespace
 
-std::vector<Compiler> find_compilers(Machine& machine, const Request& request) {
+std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs) {
   ToolsetSearch search(machine);
-  for (const Setting& setting : request.all("host")) {
-    if (!parse_host_demand(setting)) search.add_named(setting.value, setting.origin);
+  for (const auto& [setting, demand] : needs.hosts) {
+    if (!demand) search.add_named(setting.value, setting.origin);
   }
   search.add_named(machine.variable("CUDAHOSTCXX"), {Rank::variable, 0, "CUDAHOSTCXX"});
   if (const std::string generator = machine.variable("CMAKE_GENERATOR"); selector_by_name(generator))
@@ -147,8 +148,8 @@ std::vector<Compiler> find_compilers(Machine& machine, const Request& request) {
 
   int order = 0;
   // The host compiler and the project's must be one toolset, since they share a standard library.
-  const Setting* project = request.strongest("cxx");
-  if (project != nullptr && studio_around(machine, path_named_by(machine, project->value)) &&
+  const auto& project = needs.project_compiler;
+  if (project && studio_around(machine, path_named_by(machine, project->value)) &&
       lowercase(Path(project->value).stem().string()) == "cl") {
     search.add_named(project->value, project->origin);
   }
@@ -156,14 +157,15 @@ std::vector<Compiler> find_compilers(Machine& machine, const Request& request) {
     search.add_named(machine.variable(name), {Rank::preference, ++order, name});
   search.add_named(machine.variable("VCTOOLSINSTALLDIR"), {Rank::preference, ++order, "the developer shell"});
   search.add_named("cl", {Rank::preference, ++order, "PATH"});
-  search.add_default({Rank::preference, ++order, "the default"});
+  search.add_default({Rank::preference, ++order, "the default", Via::default_compiler});
   return search.finish();
 }
 
 Compiler examine_named_compiler(Machine& machine, const std::string& value) {
   const Path path = path_named_by(machine, value);
   const auto studio = studio_around(machine, path);
-  for (const Path& folder : studio ? toolset_folders(machine, *studio) : std::vector<Path>()) {
+  if (!studio) return no_such_compiler(value, path);
+  for (const Path& folder : toolset_folders(machine, *studio)) {
     if (lies_within(path, folder)) return examine_toolset(machine, *studio, folder);
   }
   return no_such_compiler(value, path);
@@ -183,7 +185,7 @@ std::vector<Finding> project_compiler_warnings(Machine& machine) {
   const std::string value = machine.variable("CXX");
   if (suits_msvc(machine, value)) return {};
   return {
-      {"host-link-mismatch", Severity::warning,
+      {code::host_link_mismatch, Severity::warning,
        formatted("CXX is {}, which cannot link with what nvcc makes on Windows, so builds get cl", cleaned(value))}};
 }
 

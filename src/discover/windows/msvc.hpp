@@ -1,11 +1,12 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
+#include "request/needs.hpp"
 
 namespace cudapick::windows {
 
 /// A compiler for each toolset of each Visual Studio. Its version is the toolset's: 14.39.33519.
-std::vector<Compiler> find_compilers(Machine& machine, const Request& request);
+std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs);
 
 /// The toolset that a path or a program's name leads to; one with a defect if there is none.
 Compiler examine_named_compiler(Machine& machine, const std::string& value);

@@ -1,19 +1,11 @@
 #include "discover/windows/places.hpp"
 
-#include "discover/typed_path.hpp"
 #include "discover/windows/saved_variables.hpp"
-#include "platform/system.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
 
 namespace cudapick::windows {
 namespace {
-
-void add_python(Machine& machine, const Path& prefix, Origin origin, Places& places) {
-  places.push_back({prefix / "Library", origin});
-  if (origin.rank != Rank::other) ++origin.order;
-  for (const char* packages : {"Lib\\site-packages\\nvidia", "site-packages\\nvidia"}) {
-    for (const Path& wheel : machine.children(prefix / packages)) places.push_back({wheel, origin});
-  }
-}
 
 void add_installers_places(Machine& machine, Places& places) {
   const std::string key = R"(HKLM\SOFTWARE\NVIDIA Corporation\GPU Computing Toolkit\CUDA\)";
@@ -50,33 +42,16 @@ void add_unpacked(Machine& machine, Places& places) {
   }
 }
 
-void add_other_environments(Machine& machine, Places& places) {
-  const Path home = machine.home();
+void add_pythons(Machine& machine, Places& places) {
   const Path local = machine.variable("LOCALAPPDATA");
   const Path roaming = machine.variable("APPDATA");
-  std::vector<Path> bases = {home / ".conda", roaming / "mamba"};
-  for (const Path& parent : {home, local, system_folder(machine, "PROGRAMDATA", "ProgramData")}) {
-    for (const char* name : {"miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba"})
-      bases.push_back(parent / name);
-  }
-  append(bases, typed_paths(machine, machine.variable("MAMBA_ROOT_PREFIX")));
-  for (const Path& conda : typed_paths(machine, machine.variable("CONDA_EXE")))
-    bases.push_back(conda.parent_path().parent_path());
-  std::vector<Path> prefixes = bases;
-  for (const Path& base : bases) append(prefixes, machine.children(base / "envs"));
-  for (const std::string& line : lines_of(machine.read(home / ".conda/environments.txt").value_or("")))
-    prefixes.emplace_back(cleaned(line));
-  for (const Path& prefix : prefixes) {
-    if (prefix.is_absolute() && machine.is_folder(prefix / "conda-meta"))
-      add_python(machine, tidy_path(prefix), {Rank::other, 0, "conda"}, places);
-  }
 
   std::vector<Path> pythons = machine.children(local / "Programs\\Python");
   append(pythons, machine.children(roaming / "Python"));
   for (const Path& python : machine.programs("python"))
     append(pythons, {python.parent_path(), python.parent_path().parent_path()});
   for (const Path& prefix : pythons) {
-    if (prefix.is_absolute()) add_python(machine, prefix, {Rank::other, 0, "pip"}, places);
+    if (prefix.is_absolute()) add_python_prefix(machine, other_place(prefix, "pip"), places);
   }
 }
 
@@ -90,12 +65,8 @@ Path system_folder(Machine& machine, const std::string& variable, const char* us
 
 Places find_places(Machine& machine, Reach reach) {
   Places places;
-  int order = 0;
-  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
-    for (const Path& prefix : typed_paths(machine, machine.variable(variable)))
-      add_python(machine, prefix, {Rank::active_environment, order, variable}, places);
-    order += 2;
-  }
+  add_active_environments(machine, places);
+  int order = 4;
   for (const std::string& name : missed_variables(machine)) {
     for (const Path& root : typed_paths(machine, saved_variable(machine, name)))
       places.push_back({without_subfolder(root), {Rank::preference, ++order, "the saved " + name}});
@@ -108,7 +79,8 @@ Places find_places(Machine& machine, Reach reach) {
   add_installers_places(machine, places);
   add_installed_places(machine, places);
   add_unpacked(machine, places);
-  add_other_environments(machine, places);
+  add_conda_environments(machine, places);
+  add_pythons(machine, places);
   return places;
 }
 

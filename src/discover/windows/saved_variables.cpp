@@ -1,6 +1,8 @@
 #include "discover/windows/saved_variables.hpp"
 
-#include "platform/system.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/variables.hpp"
+#include "os/system.hpp"
 
 namespace cudapick::windows {
 namespace {
@@ -21,7 +23,7 @@ bool is_installers_nvcc(Machine& machine, const Path& nvcc) {
 }
 
 Strings missed_variables(Machine& machine) {
-  Strings names = {"CUDAToolkit_ROOT", "CUDA_PATH", "CUDA_HOME"};
+  Strings names = variables_that(Use::root_on_windows);
   std::erase_if(names,
                 [&](const std::string& name) { return machine.is_set(name) || saved_variable(machine, name).empty(); });
   return names;
@@ -29,7 +31,7 @@ Strings missed_variables(Machine& machine) {
 
 std::vector<Finding> stale_shell_notes(Machine& machine) {
   return mapped(missed_variables(machine), [&](const std::string& name) {
-    return Finding{"stale-shell", Severity::note,
+    return Finding{code::stale_shell, Severity::note,
                    formatted("this shell lacks {}, which Windows has saved as {}; the saved value was read", name,
                              saved_variable(machine, name)),
                    "a shell or editor that is started afresh will have it"};

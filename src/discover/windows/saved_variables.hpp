@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cache/machine.hpp"
+#include "machine/machine.hpp"
 
 // A shell that was opened before an install, or as another account, lacks the variables that Windows has saved.
 namespace cudapick::windows {

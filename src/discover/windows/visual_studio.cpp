@@ -1,8 +1,8 @@
 #include "discover/windows/visual_studio.hpp"
 
-#include "base/json.hpp"
+#include "codec/json.hpp"
 #include "discover/windows/places.hpp"
-#include "platform/system.hpp"
+#include "os/system.hpp"
 
 namespace cudapick::windows {
 namespace {

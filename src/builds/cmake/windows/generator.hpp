@@ -1,0 +1,14 @@
+#pragma once
+
+#include "builds/cmake/folder.hpp"
+
+// With a Visual Studio generator it is -G, -T and the instance that name the parts.
+namespace cudapick::windows {
+
+/// Adds what CMAKE_GENERATOR, CMAKE_GENERATOR_INSTANCE and CMAKE_GENERATOR_TOOLSET ask for, as the command's pins.
+void add_generator_pins(Request& request, const CMakeValues& definitions);
+
+/// A folder keeps its MSVC once C++ is enabled, as it is when a configure has stopped at "No CUDA toolset found".
+void add_folder_pins(Request& request, const CMakeFolder& folder);
+
+}  // namespace cudapick::windows

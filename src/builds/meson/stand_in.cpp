@@ -1,0 +1,94 @@
+#include "builds/meson/folder.hpp"
+#include "builds/meson/system.hpp"
+#include "builds/spelled_folders.hpp"
+#include "os/system.hpp"
+#include "util/quoting.hpp"
+
+namespace cudapick {
+namespace {
+
+/// Meson's options are too many to know, so every word is tried as a folder.
+Path configured_folder(const Strings& arguments) {
+  for (const std::string& word : arguments) {
+    const Path folder = word.starts_with("-C") ? word.substr(2) : word;
+    if (!folder.empty() && Meson().owns(folder)) return tidy_path(folder);
+  }
+  return Meson().owns(".") ? tidy_path(".") : Path();
+}
+
+std::optional<FolderToolchain> folder_toolchain(Session& session, const Path& folder) {
+  auto toolchain = read_meson_toolchain(folder);
+  if (!toolchain || toolchain->nvcc.is_absolute()) return toolchain;
+  // A bare `nvcc` is whichever the hand-over puts on PATH. It has only to be of the release that the folder knows.
+  const Answer answer = session.pick();
+  if (!answer.toolchain) return std::nullopt;
+  toolchain->nvcc = answer.toolchain->handover.nvcc;
+  return toolchain;
+}
+
+/// The nvcc that the user's own machine files name, if any.
+std::string nvcc_in_native_files(const Strings& arguments) {
+  static const Pattern k_cuda(R"((?m)^\s*cuda\s*=[^\n]*?'([^'\n]*nvcc)')");
+  std::string nvcc;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!arguments[i].starts_with("--native-file")) continue;
+    const size_t equals = arguments[i].find('=');
+    if (equals == std::string::npos && i + 1 == arguments.size()) break;
+    const Path file = equals == std::string::npos ? arguments[i + 1] : arguments[i].substr(equals + 1);
+    if (std::string named = k_cuda.first_group(read_file(file).value_or("")); !named.empty()) nvcc = std::move(named);
+  }
+  return nvcc;
+}
+
+bool is_setup(const Strings& arguments) {
+  static const Strings k_other_commands = {
+      "configure", "dist",   "install",   "introspect", "init",   "test", "wrap", "subprojects", "rewrite",
+      "compile",   "devenv", "env2mfile", "reprotest",  "format", "fmt",  "help", "runpython",   "--internal"};
+  const auto asks = [&](const char* option) { return has(arguments, option); };
+  return !arguments.empty() && !has(k_other_commands, arguments[0]) && !asks("--version") && !asks("-v") &&
+         !asks("--help") && !asks("-h");
+}
+
+}  // namespace
+
+std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& tool) const {
+  const Strings& arguments = tool.arguments;
+  const bool sets_up = is_setup(arguments);
+  const bool builds = !arguments.empty() && has(Strings{"compile", "install", "test"}, arguments[0]);
+  if (!sets_up && !builds) return std::nullopt;
+  const Path folder = configured_folder(arguments);
+  const auto kept = folder.empty() ? std::nullopt : folder_toolchain(session, folder);
+  if (builds && !kept) return std::nullopt;
+
+  Request request = session.request();
+  const std::string named = nvcc_in_native_files(arguments);
+  if (Path(named).has_parent_path()) request.set("cuda", named, {Rank::command, 0, "--native-file"});
+  const Answer answer = pick_for_folder(session, request, kept);
+  tool.report(answer);
+  if (!answer.toolchain) return ProcessResult{Ending::exited, static_cast<int>(ExitStatus::failed)};
+
+  const Handover& handover = answer.toolchain->handover;
+  Command command{{tool.program.string()}, environment_for_tool(session, *answer.toolchain, request)};
+  append(command.arguments, arguments);
+  if (sets_up && folder.empty() && !handover.meson_file.empty()) {
+    // Later files win. The user's nvcc has been heard, and Meson gets the same one as builds must see it.
+    auto place = command.arguments.begin() + (arguments[0] == "setup" ? 2 : 1);
+    if (!named.empty()) place = command.arguments.end();
+    command.arguments.insert(place, "--native-file=" + handover.meson_file.string());
+  }
+  prepend_flags(command, "CPPFLAGS", handover.compile_flags);
+  ProcessResult result = tool.start(command);
+  const Path made = sets_up && folder.empty() && result.succeeded() ? configured_folder(arguments) : Path();
+  if (made.empty()) return result;
+
+  // Link flags would not help: Meson puts a target's own folders first.
+  const Strings overriding = flags_over_spelled_folders(session.machine(), *answer.toolchain, made).compile;
+  if (overriding.empty()) return result;
+  prepend_flags(command, "CPPFLAGS", overriding);
+  // Meson reads the variables only when it starts afresh. `--wipe` would also delete the user's files in the folder.
+  std::error_code ignored;
+  std::filesystem::remove(made / k_meson_core_data, ignored);
+  return tool.start(command);
+}
+
+}  // namespace cudapick

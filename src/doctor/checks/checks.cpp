@@ -1,0 +1,27 @@
+#include "doctor/checks/checks.hpp"
+
+#include "doctor/windows/vs_integration.hpp"
+#include "os/system.hpp"
+
+namespace cudapick {
+
+const std::vector<Check>& doctor_checks() {
+  static const std::vector<Check> k_checks = [] {
+    std::vector<Check> checks;
+    checks.push_back({.findings = check_toolchain});
+    checks.push_back({.findings = check_toolkits});
+    checks.push_back({.findings = check_packages});
+    checks.push_back({.findings = check_search_paths});
+    checks.push_back({.findings = check_libraries});
+    checks.push_back({.findings = check_torch});
+    if constexpr (k_on_windows) {
+      checks.push_back(windows::vs_integration_check());
+    } else {
+      checks.push_back({.findings = check_driver_stub});
+    }
+    return checks;
+  }();
+  return k_checks;
+}
+
+}  // namespace cudapick

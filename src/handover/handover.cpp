@@ -1,0 +1,37 @@
+#include "handover/handover.hpp"
+
+#include "handover/planner.hpp"
+#include "os/file_lock.hpp"
+#include "os/system.hpp"
+#include "os/windows/program.hpp"
+
+namespace cudapick {
+
+HandoverPlan plan_handover(Machine& machine, const Toolchain& toolchain, const MechanismKinds& disabled) {
+  return planner_for(machine, toolchain, disabled)->plan();
+}
+
+void write_plan(Machine& machine, const HandoverPlan& plan) {
+  for (const auto& [root, tree] : plan.folders) tree.realise(machine, root);
+  for (const auto& [file, text] : plan.files) keep_generated_file(machine, file.extension().string(), text);
+  if constexpr (k_on_windows) {
+    for (const Path& copy : plan.program_copies) {
+      const FileLock lock(copy.parent_path().concat(".lock"));
+      windows::write_shim(copy.parent_path(), copy.stem().string(), machine.program());
+    }
+    for (const Path& copy : plan.program_copies) machine.watch(copy.parent_path());
+  }
+}
+
+Environment with_changes(Environment environment, const std::vector<VariableChange>& changes) {
+  for (const VariableChange& change : changes) {
+    if (change.value) {
+      environment[change.name] = *change.value;
+    } else {
+      environment.erase(change.name);
+    }
+  }
+  return environment;
+}
+
+}  // namespace cudapick

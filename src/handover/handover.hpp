@@ -1,0 +1,25 @@
+#pragma once
+
+#include "catalog/mechanisms.hpp"
+#include "handover/file_tree.hpp"
+
+namespace cudapick {
+
+/// A hand-over, and everything that must be in the data folder before a build gets it.
+struct HandoverPlan {
+  Handover handover;
+  /// By their roots: views and stand-ins.
+  std::map<Path, FileTree> folders;
+  /// Settings files, each named after its text.
+  std::map<Path, std::string> files;
+  /// Windows' stand-ins, which are copies of cudapick.
+  std::vector<Path> program_copies;
+};
+
+/// Works out the least that makes builds use a toolchain. It only reads the machine.
+HandoverPlan plan_handover(Machine& machine, const Toolchain& toolchain, const MechanismKinds& disabled);
+void write_plan(Machine& machine, const HandoverPlan& plan);
+
+Environment with_changes(Environment environment, const std::vector<VariableChange>& changes);
+
+}  // namespace cudapick

@@ -1,0 +1,129 @@
+#include "logs/reader.hpp"
+
+#include <array>
+
+#include "logs/decoder.hpp"
+#include "logs/matcher.hpp"
+#include "logs/squeeze.hpp"
+#include "logs/verdict.hpp"
+
+namespace cudapick {
+namespace {
+
+/// Small enough to stay in the processor's cache.
+constexpr size_t k_block_size = 192 << 10;
+/// What is kept on both sides of a block, for messages that cross its edge.
+constexpr size_t k_context_size = 2 << 10;
+constexpr size_t k_quoted_side = 240;
+
+/// A place at or a little before `limit` that splits no prefix and no escape sequence, if there is one.
+size_t cut_before(std::string_view text, size_t limit) {
+  const size_t earliest = limit - k_context_size;
+  for (const char edge : {'\n', ' '}) {
+    const size_t found = text.substr(earliest, k_context_size).rfind(edge);
+    if (found != std::string_view::npos) return earliest + found + 1;
+  }
+  return limit;
+}
+
+bool continues_a_character(std::string_view text, size_t offset) {
+  return offset < text.size() && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80U;
+}
+
+/// Fills in the lines that hold `[start, end)`, cut short where they are long, and those before them.
+void quote(std::string_view text, size_t start, size_t end, Sighting& sighting) {
+  const size_t line_start = text.find_last_of("\r\n", start) + 1;
+  const size_t line_end = std::min(text.find_first_of("\r\n", end), text.size());
+  size_t from = std::max(line_start, start - std::min(start, k_quoted_side));
+  size_t to = std::min(line_end, end + k_quoted_side);
+  while (from < start && continues_a_character(text, from)) ++from;
+  while (to > end && continues_a_character(text, to)) --to;
+  sighting.line = (from > line_start ? "..." : "") + joined(readable_lines(text.substr(from, to - from)), " ") +
+                  (to < line_end ? "..." : "");
+  const size_t reach = std::min(from, k_context_size);
+  sighting.lines_before = readable_lines(text.substr(from - reach, reach));
+}
+
+}  // namespace
+
+struct LogReader::State {
+  Decoder decoder;
+  Matcher matcher{log_rules()};
+  /// Starts with `searched` bytes that are kept only as context.
+  std::string text;
+  size_t searched = 0;
+  bool starts_line = true;
+  std::string squeezed;
+  uint64_t lines_passed = 0;
+  uint64_t squeezed_passed = 0;
+  bool speaks_of_cuda = false;
+  std::vector<Sighting> sightings;
+
+  /// Searches `text` from `searched` to `end`.
+  void search(size_t end) {
+    const std::string_view all = text;
+    const std::array<size_t, 4> edges = {0, searched, end, all.size()};
+    const auto part = [&](size_t index) { return all.substr(edges[index], edges[index + 1] - edges[index]); };
+    const auto is_line_start = [&](size_t index) {
+      return edges[index] == 0 ? starts_line : all[edges[index] - 1] == '\n';
+    };
+    squeezed.clear();
+    squeeze(part(0), is_line_start(0), squeezed);
+    const size_t from = squeezed.size();
+    const size_t line_feeds = squeeze(part(1), is_line_start(1), squeezed);
+    const size_t to = squeezed.size();
+    squeeze(part(2), is_line_start(2), squeezed);
+    squeezed.append(k_matcher_padding, ' ');
+    speaks_of_cuda =
+        speaks_of_cuda || contains(squeezed, "cuda") || contains(squeezed, "vcc") || contains(squeezed, ".cu.o");
+
+    std::vector<size_t> origins;
+    for (const Match& match : matcher.find(squeezed, from, to)) {
+      for (size_t index = origins.empty() ? 0 : 3; index < 3; ++index) {
+        for (const uint32_t origin : squeezed_origins(part(index), is_line_start(index)))
+          origins.push_back(edges[index] + origin);
+      }
+      const size_t start = origins[match.start];
+      const auto lines_within = static_cast<uint64_t>(std::ranges::count(all.substr(searched, start - searched), '\n'));
+      Sighting sighting{match.rule, squeezed_passed + match.start - from, lines_passed + lines_within + 1};
+      quote(all, start, origins[match.end - 1] + 1, sighting);
+      sighting.squeezed = squeezed.substr(match.start - std::min<size_t>(match.start, 60), 400);
+      sightings.push_back(std::move(sighting));
+    }
+    lines_passed += line_feeds;
+    squeezed_passed += to - from;
+  }
+
+  void search_block() {
+    const size_t end = cut_before(text, text.size() - k_context_size);
+    search(end);
+    const size_t kept_from = cut_before(text, end - k_context_size);
+    starts_line = text[kept_from - 1] == '\n';
+    text.erase(0, kept_from);
+    searched = end - kept_from;
+  }
+};
+
+LogReader::LogReader() : m_state(std::make_unique<State>()) {}
+
+LogReader::~LogReader() = default;
+
+void LogReader::feed(std::string_view bytes) {
+  for (size_t start = 0; start < bytes.size(); start += k_block_size) {
+    m_state->decoder.decode(bytes.substr(start, k_block_size), m_state->text);
+    if (m_state->text.size() >= k_block_size) m_state->search_block();
+  }
+}
+
+LogReport LogReader::finish() {
+  m_state->search(m_state->text.size());
+  return weigh(std::move(m_state->sightings), m_state->speaks_of_cuda);
+}
+
+LogReport read_log_text(std::string_view text) {
+  LogReader reader;
+  reader.feed(text);
+  return reader.finish();
+}
+
+}  // namespace cudapick

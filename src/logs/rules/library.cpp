@@ -1,0 +1,76 @@
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+#include "logs/rules/rules.hpp"
+
+namespace cudapick {
+
+std::vector<Rule> library_rules() {
+  const std::string unbound = "<undefined symbol:|undefined reference to>";
+  const std::string maths = "(cublas|cufft|curand|cusparse|cusolver|npp|nvrtc|nvjpeg)";
+  const std::string old_module = "/FindCUDA.cmake:.{0,150}";
+  std::vector<Rule> rules = {
+      {code::math_libs_not_found,
+       "CUDA_" + maths + R"(\w{0,20}<_LIBRARY>(\(ADVANCED\)|linked by target|(variable )?(is )?set to NOTFOUND))",
+       Weight::consequence},
+      {code::math_libs_not_found, "CUDA_" + maths + R"((_device)?<_LIBRARY-NOTFOUND>)", Weight::doubtful},
+      {code::math_libs_not_found, linker_lacks() + "<-lCUDA_>" + maths},
+      {code::math_libs_not_found,
+       "(links to:?( target)?|imported target)<CUDA::>" + maths + R"(\w{0,20}(but the target was not found))",
+       Weight::cause, old_module},
+      {"the project links CUDA:: targets, which FindCUDA does not define; it needs find_package(CUDAToolkit), from "
+       "CMake 3.17",
+       old_module + R"(<CUDA::>\w{1,20}but the target was not found)", Weight::ordinary},
+      {code::math_libs_not_found, R"(<Could NOT find CUDA>(Toolkit)?\(missing: (CUDA_)?)" + maths, Weight::consequence},
+      {code::cudnn_not_found,
+       R"(<CUDNN_LIBRARY|CUDNN_INCLUDE|CUDA_cudnn_LIBRARY>\w{0,8}(\(ADVANCED\)|linked by target|used as include))",
+       Weight::consequence},
+      {code::cudnn_not_found, "<CUDNN_LIBRARY-NOTFOUND|CUDNN_INCLUDE_DIR-NOTFOUND>", Weight::doubtful},
+      {code::cudnn_not_found, "<uses cuDNN but I cannot find|DNN: CUDA backend requires cuDNN>"},
+      {code::cudnn_mismatch,
+       "<cuDNN version incompatibility|Loaded runtime CuDNN library|cuDNN version "
+       "mismatch|CUDNN_STATUS_VERSION_MISMATCH|CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH>"},
+      {code::cudnn_mismatch, "<version libcudnn>"},
+      {code::cudnn_mismatch, R"(Found cuDNN version\d+,<but JAX was built against>)"},
+      {code::cudnn_mismatch, "<Cannot load symbol cudnn>", Weight::wrapper},
+      {code::cudnn_mismatch, R"(<undefined symbol:>(_ZN?\d+)?cudnn)", Weight::consequence},
+      {code::nccl_not_found, R"(<NCCL_LIBRAR|NCCL_INCLUDE>\w{0,8}(\(ADVANCED\)|linked by target|used as include))",
+       Weight::consequence},
+      {code::math_libs_not_found, R"(Could NOT find\w{1,30}<(missing:>)" + maths, Weight::consequence, "--.{0,50}"},
+      {code::nccl_mismatch, R"(<identifier nccl>\w{1,40} is undefined)", Weight::consequence},
+      {code::nccl_mismatch, "<undefined symbol: nccl|undefined symbol nccl>"},
+      {code::nccl_mismatch, R"(\.so[\d.]*:<undefined reference to nccl>)"},
+      {code::nccl_mismatch, R"(<Mismatched NCCL version|NCCL version mismatch>)"},
+      {code::nvjitlink_mismatch, unbound + "_*nvJitLink"},
+      {code::nvjitlink_mismatch, "<version libnvJitLink.so>"},
+      {code::torch_cuda_mismatch, "<mismatches the version that was used to compile>"},
+      {code::torch_cuda_mismatch, R"(<The detected CUDA version>\([\d.]*\) mismatches)"},
+      {code::torch_cuda_mismatch,
+       "<does not match the version used to compile Pytorch|does not match the version torch was compiled with>"},
+      {code::torch_cuda_mismatch, "(PyTorch|torch) and torch[a-z_]+ <were compiled with different CUDA>"},
+      {code::torch_arch_list_empty, R"(-1\]<+= +PTX>.{0,10}IndexError)"},
+      // It does not read TORCH_CUDA_ARCH_LIST, so the usual remedy would not help.
+      {"tiny-cuda-nn sees no GPU; name the architectures, as in TCNN_CUDA_ARCHITECTURES=86",
+       "<Unknown compute capability. Specify the target>", Weight::ordinary},
+  };
+  append(rules, missing_header(code::math_libs_not_found,
+                               "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|"
+                               "cusolverDn.h|cusolverSp.h|cusolver_common.h|curand.h|curand_kernel.h|cufft.h|cufftXt.h|"
+                               "cufftw.h|nvrtc.h|nvjpeg.h|nppdefs.h|nppi.h|nppcore.h|cupti.h|cufile.h|nvml.h|nvtx3/"
+                               "nvToolsExt.h|nvToolsExt.h"));
+  append(rules,
+         missing_library(code::math_libs_not_found, {"cublas", "cufft", "curand", "cusparse", "cusolver", "nvrtc",
+                                                     "nppi", "nppc", "npps", "nvjpeg", "nvToolsExt", "cupti"}));
+  append(rules, missing_package(code::math_libs_not_found, {"cublas", "cufft", "curand", "cusparse", "cusolver"}));
+  append(rules, error_or_remark(code::cudnn_not_found, "<Please download CUDNN|cuDNN library not>"));
+  append(rules, error_or_remark(code::nccl_not_found, "<NCCL 2.0 library or its later version was not found>"));
+  for (const LibraryKind* kind : separate_libraries()) {
+    Strings headers = kind->headers;
+    append(headers, kind->inner_headers);
+    append(rules, missing_header(kind->not_found_code(), joined(headers, "|")));
+    append(rules, missing_library(kind->not_found_code(), {kind->link_name}));
+    append(rules, missing_package(kind->not_found_code(), {kind->name}));
+  }
+  return rules;
+}
+
+}  // namespace cudapick

@@ -1,0 +1,144 @@
+#include "logs/rules/rules.hpp"
+
+namespace cudapick {
+namespace {
+
+/// `<-lcublas|-lcufft>` for `-l{}`.
+std::string anchors_for(const Strings& names, std::string_view form) {
+  return "<" + joined(mapped(names, [&](const std::string& name) { return replaced(form, "{}", name); }), "|") + ">";
+}
+
+std::vector<Rule> other_rules() {
+  const char* const memory = "the machine ran out of memory";
+  const char* const disk = "the disk is full";
+  const char* const source = "the compiler rejected the source code";
+  return {
+      {memory, "<Killed signal terminated|died due to signal 9|virtual memory exhausted|Cannot allocate memory>",
+       Weight::shortage},
+      {memory, "<internal compiler error: Killed|out of memory allocating|out of heap space|LLVM ERROR: out of memory>",
+       Weight::shortage},
+      {memory,
+       "<terminated with signal 9|Killed (program|died due to signal 15|unable to execute command: Killed|Catastrophic "
+       "error: out of memory>",
+       Weight::shortage},
+      {memory, "<]Killed|]Error 137|exit code: 137|exit code 137|std::bad_alloc>", Weight::shortage},
+      {disk, "<No space left on device|Disk quota exceeded|not enough space on the disk|Errno 28>", Weight::shortage},
+      {"the GPU ran out of memory", "<CUDA out of memory|CUDA error: out of memory|CUDA_ERROR_OUT_OF_MEMORY>",
+       Weight::ordinary},
+      {"a Python module is missing", "<No module named>", Weight::ordinary, "Warning:.{0,80}"},
+      {"a header is missing that is no part of CUDA",
+       R"(<fatal error:|Cannot open include file:>[\w./+-]{1,100}(:)" + no_such_file() + "|file not found)",
+       Weight::ordinary},
+      {source, R"(\w(:\d+(:\d+)?|\(\d+(,\d+)?\))<: error|: catastrophic error|: Fehler|: erreur>(:|C\d|#))",
+       Weight::ordinary},
+      {source, "<errors detected in the compilation|error detected in the compilation|Ptx assembly aborted>",
+       Weight::ordinary},
+      {"a process was killed, perhaps for lack of memory", "<Killed>", Weight::ordinary, "s|was|be|been|is|got|gets"},
+      {"the link lacks a symbol", "<undefined reference to|unresolved external symbol>", Weight::ordinary},
+      {"the link lacks a library", "<cannot find -l>", Weight::ordinary, "", "opencv_dep_cudart"},
+      // No toolkit has such a file, so no search path helps.
+      {"OpenCV's CMake files ask for a target that they did not define; try -DCUDA_USE_STATIC_CUDA_RUNTIME=OFF",
+       linker_lacks() + "<-lopencv_dep_cudart>", Weight::ordinary},
+      {"the program failed",
+       "<SyntaxError:|NameError:|TypeError:|AttributeError:|KeyError:|ValueError:|AssertionError|Segmentation fault>",
+       Weight::ordinary},
+      {"CMake stopped", "<CMake Error>(at|in|:)", Weight::ordinary, "",
+       R"(.{0,250}(\):|NOTFOUND).{0,200}(cuda|cudnn|nccl|nvcc))"},
+
+      {"toolkit", R"(<CUDA compiler identification is NVIDIA|Cuda compilation tools, release|CUDA detected:>\d)",
+       Weight::clue},
+      {"host", R"(<CXX compiler identification is>(GNU|Clang|MSVC)\d)", Weight::clue},
+      {"nvcc", "</bin/nvcc>", Weight::clue},
+  };
+}
+
+}  // namespace
+
+const std::string& no_such_file() {
+  static const std::string k_text =
+      "(No such file|Datei oder Verzeichnis nicht|Aucun fichier|No existe el|No hay tal|File o directory non|"
+      "Arquivo ou diret|Ficheiro ou (direct|pasta)|Nie ma takiego|Bestand of map|Filen eller katalogen|Byle bir dosya|"
+      "Adres nebo soubor|Nincs ilyen|Tiedostoa tai|Ingen (sdan|slik) fil|Khng c tp|Tidak ada berkas|El fitxer o|~{5})";
+  return k_text;
+}
+
+const std::string& cannot_find_anchors() {
+  static const std::string k_text =
+      "cannot find|could not find|couldnt find|cant find|unable to find|failed to find|did not find|didnt find|failure "
+      "finding|"
+      "cannot locate|could not locate|couldnt locate|cant locate|unable to locate|failed to locate|did not locate|"
+      "could not detect|couldnt invoke";
+  return k_text;
+}
+
+const std::string& cannot_find() {
+  static const std::string k_text = "((" + cannot_find_anchors() + ")( the| an?| any)?)";
+  return k_text;
+}
+
+const std::string& linker_lacks() {
+  static const std::string k_text =
+      "(can not find|unable to find library|library not found( for|:)|encontrar|trouver|trovare|vinden|znale|~~:?)";
+  return k_text;
+}
+
+std::vector<Rule> error_or_remark(Code code, const std::string& message) {
+  Rule error{code, message, Weight::consequence, "Warning.{0,60}"};
+  error.also_preceded =
+      R"((CMake Error.{0,250}\(message\)|error|exception|fatal)\W[^-]{0,30})" + message.substr(0, message.find('<'));
+  return {error, {code, message, Weight::doubtful}};
+}
+
+std::vector<Rule> missing_header(Code code, const std::string& anchors, const std::string& rest) {
+  const std::string name = "<" + anchors + ">" + rest;
+  // Only a folder named include may come first: torch/cuda.h and my_cuda.h are not the toolkit's.
+  const std::string start = "(^|:|include/|cudnn/|nccl/|cuda/|cccl/|error|file)";
+  return {
+      {code, start + name + "(:" + no_such_file() + "|No such file|file not found)", Weight::cause,
+       "(ATen|c10|torch|caffe2?|csrc|core)/cuda/"},
+      {code, "((can not|could not) open (source|include) file:?|C1083:[^:]{0,60}:|(fatal error|~):)" + name +
+                 R"(([^\d(:p]|:\D|:?$))"},
+      {code, "(" + cannot_find() + "( header| include)?( file)?:?)" + name, Weight::consequence, "--[a-z]{0,30}"},
+      {code, "(^|:|include/|header)" + name + "(was |is |could )?(not (be )?found|does not exist)", Weight::consequence,
+       R"((Looking for|--)[\w/:]*)"},
+      {code,
+       R"(<No such file or directory:|No such file or directory):|STRINGS file>([a-z]:)?[\w./+()-]{0,200}/include/()" +
+           anchors + ")",
+       Weight::consequence},
+  };
+}
+
+std::vector<Rule> missing_library(Code code, const Strings& names) {
+  return {
+      {code, linker_lacks() + anchors_for(names, "-l{}")},
+      {code, anchors_for(names, "-l{}") + R"(\w{0,20}(kann nicht gefunden|~{4}))"},
+      {code, "(LNK1181|LNK1104).{0,120}" + anchors_for(names, "{}.lib")},
+      {code, "(" + cannot_find() + "|library not found:?)" + anchors_for(names, "lib{}") + R"(\w{0,20}\.(so|a))",
+       Weight::doubtful},
+      {code, R"((ld:|error:)(can not find)?/[\w./+-]{0,200})" + anchors_for(names, "lib{}") + R"(\w{0,20}\.(so|a):)" +
+                 no_such_file()},
+      {code, "(could not find native static|unable to find dynamic system)" + anchors_for(names, "library {}"),
+       Weight::consequence},
+  };
+}
+
+std::vector<Rule> missing_package(Code code, const Strings& names) {
+  const std::string message = anchors_for(names, "Could NOT find {}");
+  return {
+      {code, message, Weight::consequence, "--", "_"},
+      {code, message, Weight::doubtful, "", "_"},
+      {code, anchors_for(names, "configuration file provided by {}"), Weight::consequence, "CMake Warning.{0,500}"}};
+}
+
+const std::vector<Rule>& log_rules() {
+  static const std::vector<Rule> k_rules = [] {
+    std::vector<Rule> rules;
+    for (const auto make :
+         {host_compiler_rules, toolkit_rules, mixture_rules, library_rules, gpu_rules, absence_rules, other_rules})
+      append(rules, make());
+    return rules;
+  }();
+  return k_rules;
+}
+
+}  // namespace cudapick

@@ -1,0 +1,92 @@
+#include "logs/verdict.hpp"
+
+#include <tuple>
+
+#include "catalog/codes.hpp"
+
+namespace cudapick {
+namespace {
+
+struct Implication {
+  Meaning cause;
+  std::vector<Code> effects;
+};
+
+/// Faults that bring other messages with them, which are then not worth a finding of their own.
+const std::vector<Implication>& implications() {
+  static const std::vector<Implication> k_implications = {
+      {code::glibc_cospi, {code::glibc_rsqrt}},
+      {code::gcc_too_new, {code::floatn_undefined, code::host_library_too_new, code::intrinsics_undefined}},
+      {code::floatn_undefined, {code::host_library_too_new}},
+      {code::cc1plus_missing, {code::host_compiler_not_found}},
+      {code::cuda_home_malformed, {code::nvcc_path_dangling, code::nvcc_not_found}},
+      {code::nvcc_path_dangling, {code::nvcc_not_found}},
+      {code::cuda_home_unset, {code::nvcc_not_found}},
+      {code::nvcc_not_found, {code::cuda_architectures_empty, code::findcuda_removed}},
+      {code::old_nvcc_new_ptxas, {code::ptxas_too_old}},
+      {code::ptx_too_new_for_driver, {code::ptxas_too_old}},
+      {k_runtime_left_out, {code::toolkits_mixed}},
+      {code::toolkit_incomplete, {code::cuda_compiler_fails}},
+      {code::stub_libcuda, {code::driver_too_old}},
+  };
+  return k_implications;
+}
+
+void drop_effects(std::vector<Sighting>& sightings) {
+  for (const Implication& implication : implications()) {
+    const auto cause =
+        std::ranges::find_if(sightings, [&](const Sighting& one) { return one.rule->meaning == implication.cause; });
+    if (cause == sightings.end()) continue;
+    const Weight weight = cause->rule->weight == Weight::ordinary ? Weight::consequence : cause->rule->weight;
+    std::erase_if(sightings, [&](const Sighting& one) {
+      return has(implication.effects, one.rule->meaning.code) && one.rule->weight >= weight;
+    });
+  }
+}
+
+Symptom symptom_of(const Sighting& sighting) {
+  return {.code = sighting.rule->meaning.code,
+          .phrase = std::string(sighting.rule->meaning.phrase),
+          .line = sighting.line,
+          .line_number = sighting.line_number,
+          .is_doubtful = sighting.rule->weight == Weight::doubtful};
+}
+
+}  // namespace
+
+LogReport weigh(std::vector<Sighting> sightings, bool speaks_of_cuda) {
+  std::erase_if(sightings, [&](const Sighting& one) { return one.rule->needs_cuda && !speaks_of_cuda; });
+  std::ranges::stable_sort(sightings, {},
+                           [](const Sighting& one) { return std::tuple(one.rule->weight, one.position); });
+  drop_effects(sightings);
+
+  const auto first = [&](Weight weight) {
+    const auto found = std::ranges::find(sightings, weight, [](const Sighting& one) { return one.rule->weight; });
+    return found == sightings.end() ? nullptr : &*found;
+  };
+  const Sighting* other = first(Weight::shortage) != nullptr ? first(Weight::shortage) : first(Weight::ordinary);
+  const bool has_fault = first(Weight::cause) != nullptr || first(Weight::consequence) != nullptr;
+  Weight lightest = other != nullptr || first(Weight::wrapper) != nullptr ? Weight::wrapper : Weight::doubtful;
+  if (has_fault) lightest = Weight::consequence;
+  if (first(Weight::shortage) != nullptr) lightest = Weight::cause;
+
+  LogReport report;
+  for (const Sighting& sighting : sightings) {
+    if (sighting.rule->weight > lightest || has(mapped(report.symptoms, &Symptom::code), sighting.rule->meaning.code))
+      continue;
+    Symptom symptom = symptom_of(sighting);
+    symptom.facts = facts_in(sighting);
+    for (const Sighting& clue : sightings) {
+      if (clue.rule->weight != Weight::clue) continue;
+      const auto facts = facts_in(clue);
+      if (const auto fact = facts.find(std::string(clue.rule->meaning.phrase)); fact != facts.end())
+        symptom.facts.insert(*fact);
+    }
+    report.symptoms.push_back(std::move(symptom));
+  }
+  if (other != nullptr && (report.symptoms.empty() || other->rule->weight == Weight::shortage))
+    report.other_failure = symptom_of(*other);
+  return report;
+}
+
+}  // namespace cudapick

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "logs/report.hpp"
+#include "logs/rules/rules.hpp"
+
+namespace cudapick {
+
+/// A rule's message where it was first seen.
+struct Sighting {
+  const Rule* rule = nullptr;
+  /// How far into the squeezed log it is.
+  uint64_t position = 0;
+  uint64_t line_number = 0;
+  std::string line;
+  /// The lines up to the message's own.
+  Strings lines_before;
+  /// The squeezed text from a little before the anchor on.
+  std::string squeezed;
+};
+
+/// Decides which of the messages in a log are to blame, and in which order.
+LogReport weigh(std::vector<Sighting> sightings, bool speaks_of_cuda);
+
+/// The versions and paths in and near a message.
+std::map<std::string, std::string> facts_in(const Sighting& sighting);
+
+}  // namespace cudapick

@@ -1,0 +1,31 @@
+#include "machine/loader.hpp"
+
+#include "os/system.hpp"
+
+namespace cudapick {
+
+Loader::Loader(Machine& machine) : m_machine(machine) {
+  const Path ldconfig = machine.first_in({"/sbin", "/usr/sbin", "/usr/bin"}, "ldconfig");
+  if (machine.watch("/etc/ld.so.cache").type == FileType::file && !ldconfig.empty()) {
+    m_cache_listing = machine.run({ldconfig.string(), "-p"}).output;
+  }
+}
+
+std::vector<Path> Loader::copies(const std::string& soname, const std::vector<Path>& library_path) const {
+  std::vector<Path> files = mapped(library_path, [&](const Path& folder) { return folder / soname; });
+  // Entries for 32-bit libraries have no comma after `libc6`.
+  const Pattern entry(formatted(R"(\t{} \(libc6,(?:x86-64|AArch64|64bit)[^)]*\) => (.*))", Pattern::escaped(soname)));
+  for (const Strings& found : entry.find_all(m_cache_listing)) add_once(files, found[0]);
+  // Its own folder is the C library's. Debian has a /usr/lib64 too, and does not search it.
+  const Path libc = m_machine.first_in({"/usr/lib" / Path(multiarch_name()), "/usr/lib64", "/usr/lib"}, "libc.so.6");
+  if (!libc.empty()) add_once(files, libc.parent_path() / soname);
+  std::erase_if(files, [&](const Path& file) { return !m_machine.is_file(file); });
+  return files;
+}
+
+Path Loader::find(const std::string& soname, const std::vector<Path>& library_path) const {
+  const std::vector<Path> files = copies(soname, library_path);
+  return files.empty() ? Path() : files.front();
+}
+
+}  // namespace cudapick

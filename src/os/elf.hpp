@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "util/text.hpp"
+
+namespace cudapick {
+
+struct ElfSection {
+  std::string name;
+  uint64_t offset = 0;
+  uint64_t size = 0;
+};
+
+struct ElfFacts {
+  /// As `uname -m` would say; empty for a processor that CUDA does not run on.
+  std::string processor;
+  std::string soname;
+  Strings needed;
+  /// DT_RPATH, which the loader searches before LD_LIBRARY_PATH, and DT_RUNPATH, which it searches after.
+  Strings rpath;
+  Strings runpath;
+  /// Symbol versions, such as `GLIBCXX_3.4.30`.
+  Strings versions_needed;
+  Strings versions_defined;
+  std::vector<ElfSection> sections;
+};
+
+/// Reads only the tables, however large the file, and never loads it.
+std::optional<ElfFacts> read_elf(const Path& file);
+
+}  // namespace cudapick

@@ -1,0 +1,51 @@
+#include "os/interrupts.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+namespace cudapick {
+namespace {
+
+std::atomic<int> g_pending_signal = 0;
+std::atomic<int> g_delays = 0;
+
+void on_interrupt(int signal) {
+  if (g_delays > 0) {
+    g_pending_signal = signal;
+    return;
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  const auto catch_unless_ignored = [](int signal) {
+    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  };
+  catch_unless_ignored(SIGINT);
+  catch_unless_ignored(SIGTERM);
+#ifdef SIGHUP
+  catch_unless_ignored(SIGHUP);
+#endif
+}
+
+bool was_interrupted() { return g_pending_signal != 0; }
+
+void throw_if_interrupted() {
+  if (was_interrupted()) throw Interrupted{g_pending_signal};
+}
+
+void die_by_signal(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);
+}
+
+InterruptDelay::InterruptDelay() { ++g_delays; }
+
+InterruptDelay::~InterruptDelay() { --g_delays; }
+
+}  // namespace cudapick

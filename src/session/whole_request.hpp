@@ -1,0 +1,13 @@
+#pragma once
+
+#include "handover/activation.hpp"
+#include "request/keys.hpp"
+#include "session/session.hpp"
+
+namespace cudapick {
+
+/// Adds to what was asked the `CUDAPICK_*` variables, what is inherited, and the project and lock files that are found
+/// from the current folder.
+Request whole_request(const Request& asked, const Deactivated& own, Inheritance inheritance);
+
+}  // namespace cudapick

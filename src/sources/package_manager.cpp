@@ -1,0 +1,98 @@
+#include "sources/package_manager.hpp"
+
+#include "catalog/codes.hpp"
+#include "discover/candidates.hpp"
+#include "machine/typed_path.hpp"
+#include "os/system.hpp"
+
+namespace cudapick {
+namespace {
+
+constexpr size_t k_most_lines = 10;
+
+Path trusted_program(Machine& machine, const std::string& name) {
+  std::vector<Path> programs = machine.programs(name);
+  // Where the installers of micromamba and uv put them, which is on PATH only after the next login.
+  programs.push_back(machine.home() / ".local/bin" / program_file(name));
+  const auto found = std::ranges::find_if(
+      programs, [&](const Path& program) { return machine.is_program(program) && is_trusted(machine, program, {}); });
+  return found == programs.end() ? Path() : *found;
+}
+
+Path conda_program(Machine& machine) {
+  // A shell that was set up for one of them has a function of that name, and the program's path in a variable.
+  const auto named_by = [&](const char* variable) {
+    const std::vector<Path> paths = typed_paths(machine, machine.variable(variable));
+    return !paths.empty() && machine.is_program(paths[0]) ? paths[0] : Path();
+  };
+  for (const Path& program :
+       {trusted_program(machine, "micromamba"), named_by("MAMBA_EXE"), trusted_program(machine, "mamba"),
+        trusted_program(machine, "conda"), named_by("CONDA_EXE")}) {
+    if (!program.empty()) return program;
+  }
+  return {};
+}
+
+Strings pip_command(Machine& machine) {
+  for (const char* name : {"python3", "python"}) {
+    const Path python = trusted_program(machine, name);
+    Strings command = {python.string(), "-m", "pip"};
+    if (!python.empty() && machine.run({python.string(), "-c", "import pip"}).succeeded()) return command;
+  }
+  for (const char* name : {"pip3", "pip"}) {
+    if (const Path pip = trusted_program(machine, name); !pip.empty()) return {pip.string()};
+  }
+  return {};
+}
+
+}  // namespace
+
+PackageManager::PackageManager(Strings command, std::string name, Environment environment, Path downloads)
+    : m_command(std::move(command)),
+      m_name(std::move(name)),
+      m_environment(std::move(environment)),
+      m_downloads(std::move(downloads)) {
+  m_environment["NO_COLOR"] = "1";
+  m_environment.erase("FORCE_COLOR");
+}
+
+ProcessResult PackageManager::run(const Strings& arguments, bool downloads_packages) const {
+  std::error_code ignored;
+  std::filesystem::create_directories(m_downloads, ignored);
+  Command command{m_command, m_environment, m_downloads, std::chrono::minutes(downloads_packages ? 360 : 15), 64 << 20};
+  append(command.arguments, arguments);
+  return run_captured(command);
+}
+
+void PackageManager::fail(const std::string& job, const ProcessResult& result, std::string_view output) const {
+  Strings lines;
+  for (const std::string& line : lines_of(output)) {
+    if (!trimmed(line).empty()) add_once(lines, std::string(trimmed(line).substr(0, 300)));
+    if (lines.size() > k_most_lines) lines.erase(lines.begin());
+  }
+  const bool is_full = contains(output, "No space left") || contains(output, "quota exceeded");
+  throw Error(
+      {code::install_failed, Severity::error, formatted("{} could not {}: it {}", m_name, job, result.how_it_ended()),
+       is_full ? "free some space, or name other folders in CUDAPICK_DATA_DIR and CUDAPICK_CACHE_DIR"
+               : formatted("check the network, and {}'s own settings for mirrors, proxies and certificates", m_name),
+       lines});
+}
+
+PackageManagers find_package_managers(Machine& machine, const Path& downloads) {
+  PackageManagers managers;
+  // conda lays its packages out differently on Windows.
+  if (const Path conda = k_on_windows ? Path() : conda_program(machine); !conda.empty())
+    managers.push_back(conda_manager(machine, conda, downloads));
+  if (const Strings pip = pip_command(machine); !pip.empty())
+    managers.push_back(wheel_manager(machine, pip, downloads));
+  if (const Path uv = trusted_program(machine, "uv"); !uv.empty())
+    managers.push_back(wheel_manager(machine, {uv.string(), "pip"}, downloads));
+  return managers;
+}
+
+Version package_version(std::string_view text) {
+  static const Pattern k_release(R"(^(\d+(?:\.\d+){0,2})(?:\.\d+)*(?:\.post\d+)?$)");
+  return Version::parse(k_release.first_group(text)).value_or(Version{});
+}
+
+}  // namespace cudapick

@@ -1,0 +1,147 @@
+#include <array>
+#include <set>
+
+#include "catalog/codes.hpp"
+#include "catalog/libraries.hpp"
+#include "handover/survey.hpp"
+#include "model/architecture_spelling.hpp"
+#include "os/system.hpp"
+#include "trial/runner.hpp"
+#include "util/parallel.hpp"
+
+namespace cudapick {
+namespace {
+
+constexpr int k_trial_time_factor = 12;
+
+bool is_fatal(const TrialFailure& failure) { return failure && failure->verdict == Verdict::fails; }
+
+class PosixTrial : public TrialRunner {
+ public:
+  PosixTrial(Machine& machine, const Toolchain& toolchain, bool has_run_paths)
+      : TrialRunner(machine, toolchain, k_trial_time_factor),
+        m_handover(toolchain.handover),
+
+        m_project(project_of(toolchain)),
+
+        m_has_run_paths(has_run_paths) {
+    m_environment["TMPDIR"] = m_scratch->string();
+    // A compiler cache would answer for a compiler that it did not run.
+    m_environment["CCACHE_DISABLE"] = "1";
+  }
+
+ private:
+  TrialFailure run_steps() override {
+    m_machine.platform().write(*m_scratch / "empty.cpp", "int main() {}\n");
+
+    TrialFailure failure;
+    TrialFailure limitation;
+    TrialFailure nvcc_link;
+    for_each_in_parallel(3, [&](size_t lane) {
+      if (lane == 0) failure = build_and_start_program();
+      if (lane == 1) limitation = compile_headers();
+      if (lane == 2) nvcc_link = link_by_nvcc();
+    });
+    if (is_fatal(limitation)) nvcc_link.reset();
+    // What nvcc cannot compile or link, no other project compiler or library would mend.
+    if (is_fatal(limitation) && (!failure || failure->blame != Blame::toolkit)) failure = limitation;
+    if (nvcc_link && (!failure || nvcc_link->blame == Blame::toolkit)) failure = nvcc_link;
+    return failure ? failure : limitation;
+  }
+
+  /// Headers under -H, libraries under -t, and loaded ones.
+  Strings take_used_files(Step /*step*/, ProcessResult& result) override {
+    static const Pattern k_used_file(R"((?m)^(?:\.+ |loaded |-l\S+ \(|)(/[^\n]*?)\)?$\n?)");
+    static const Pattern k_trace_line(R"((?m)^(\.+ /.*|/[^:\n]*|Multiple include guards.*)$\n?)");
+
+    const std::vector<Strings> used = k_used_file.find_all(result.output + "\n" + result.errors);
+    result.errors = k_trace_line.replace_all(std::move(result.errors), "");
+    return mapped(used, [](const Strings& groups) { return groups[0]; });
+  }
+
+  [[nodiscard]] Strings project_compiler(const Strings& arguments) const {
+    Strings words = {m_project.cxx.string()};
+    append(words, m_project.flags);
+    append(words, arguments);
+    return words;
+  }
+
+  TrialFailure compile_kernel() {
+    Strings arguments = gencode_flags(m_toolchain.architectures);
+    append(arguments, {"-Xcompiler", "-fPIC,-H", "-c", "kernel.cu", "-o", "kernel.o"});
+    return attempt(Step::compile_cuda, nvcc(arguments));
+  }
+
+  TrialFailure compile_headers() {
+    Strings arguments = first_architecture();
+    append(arguments, {"-Xcompiler", "-H", "-fatbin", "headers.cu", "-o", "headers.fatbin"});
+    if (processor_name() != "x86_64") return attempt(Step::compile_cuda, nvcc(arguments));
+
+    Strings with_intrinsics = arguments;
+    with_intrinsics.emplace_back("-DWITH_INTRINSICS");
+    TrialFailure failure = attempt(Step::compile_cuda, nvcc(with_intrinsics));
+    if (!failure || !failure->clashing_functions.empty()) return failure;
+    if (TrialFailure ordinary = attempt(Step::compile_cuda, nvcc(arguments))) return ordinary;
+    failure->verdict = Verdict::limited;
+    failure->code = code::intrinsics_undefined;
+    failure->evidence = "fails on <immintrin.h>" + failure->evidence.substr(failure->evidence.find(':'));
+    return failure;
+  }
+
+  TrialFailure link_by_nvcc() {
+    const Strings compile = {m_toolchain.host.cxx.string(), "-fPIC", "-c", "empty.cpp", "-o", "empty.o"};
+    if (TrialFailure failure = attempt(Step::compile_cuda, compile)) return failure;
+    return attempt(Step::link_by_nvcc, nvcc({"-Xlinker", "-t", "empty.o", "-o", "empty"}));
+  }
+
+  TrialFailure compile_main() {
+    // As CMake names a toolkit's headers, which is the weakest place among the search paths.
+    Strings arguments = m_handover.compile_flags;
+    append(arguments,
+           {"-isystem", (m_handover.root / "include").string(), "-H", "-fPIC", "-c", "main.cpp", "-o", "main.o"});
+    return attempt(Step::compile_cxx, project_compiler(arguments));
+  }
+
+  TrialFailure build_and_start_program() {
+    std::array<TrialFailure, 2> failures;
+    for_each_in_parallel(2, [&](size_t lane) { failures[lane] = lane == 0 ? compile_kernel() : compile_main(); });
+    for (const TrialFailure& failure : failures) {
+      if (failure) return failure;
+    }
+    return link_and_start();
+  }
+
+  /// CMake links with the project's compiler, and adds the host compiler's library folders.
+  TrialFailure link_and_start() {
+    Strings arguments = m_handover.link_flags;
+    append(arguments, {"-Wl,-t", "main.o", "kernel.o", "-o", "trial", "-L" + (m_handover.root / "lib64").string()});
+    const std::vector<Path> left_out = private_c_library_dirs(m_machine, m_toolchain);
+    for (const Path& folder : m_toolchain.host.link_dirs) {
+      if (!has(m_project.link_dirs, folder) && !has(left_out, folder)) arguments.push_back("-L" + folder.string());
+    }
+    for (const Library& library : m_toolchain.libraries) {
+      if (!library.file.empty()) arguments.push_back("-l" + library_kind(library.name).link_name);
+    }
+    append(arguments, {"-lcudart", "-lrt", "-lpthread", "-ldl"});
+    if (m_project.uses_libcxx) arguments.emplace_back("-l:libstdc++.so.6");
+    if (TrialFailure failure = attempt(Step::link_by_project, project_compiler(arguments))) return failure;
+
+    // With run paths turned off, finding the libraries is left to the user.
+    const std::string folders = formatted("{}/lib64:{}", m_handover.root, value_of(m_environment, "LD_LIBRARY_PATH"));
+    const Strings program = {(*m_scratch / "trial").string()};
+    return m_has_run_paths ? attempt(Step::start, program)
+                           : attempt(Step::start, program, {{"LD_LIBRARY_PATH", folders}});
+  }
+
+  const Handover& m_handover;
+  const Compiler& m_project;
+  bool m_has_run_paths;
+};
+
+}  // namespace
+
+std::unique_ptr<TrialRunner> runner_for(Machine& machine, const Toolchain& toolchain, bool has_run_paths) {
+  return std::make_unique<PosixTrial>(machine, toolchain, has_run_paths);
+}
+
+}  // namespace cudapick

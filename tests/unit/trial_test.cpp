@@ -1,0 +1,55 @@
+#include "trial/trial.hpp"
+
+#include "memory_machine.hpp"
+
+namespace cudapick {
+
+namespace {
+
+class Trying : public MemoryMachine {
+ protected:
+  Trying() {
+    m_toolchain.handover = {.root = m_toolchain.toolkit.root, .nvcc = m_toolchain.toolkit.nvcc};
+    fail_if_given(m_toolchain.toolkit.nvcc, "", "");
+    fail_if_given(m_toolchain.host.cxx, "", "");
+    program_prints("headers 12040 12040\n");
+  }
+
+  void fail_if_given(const Path& program, const std::string& argument, const std::string& errors) {
+    m_platform.add_program(program, [=](const Command& command) {
+      return has(command.arguments, argument) ? ProcessResult{Ending::exited, 1, "", errors}
+                                              : ProcessResult{Ending::exited};
+    });
+  }
+  void program_prints(const std::string& text) {
+    m_platform.add_program("/scratch/trial", [=](const Command&) { return ProcessResult{Ending::exited, 0, text}; });
+  }
+  TrialResult result() {
+    Machine own = machine();
+    return run_trial(own, m_toolchain, true);
+  }
+};
+
+TEST_F(Trying, StepsThatAllPassProveTheToolchain) { EXPECT_EQ(result().verdict, Verdict::works); }
+
+TEST_F(Trying, AnotherToolkitsRuntimeAtTheStartIsAMix) {
+  program_prints(formatted("headers 12040 12040\nloaded {}\n", add_toolkit({{12, 9}}).cudart));
+  const TrialResult trial = result();
+  EXPECT_EQ(trial.code, "toolkits-mixed");
+  EXPECT_EQ(trial.blame, Blame::toolkit);
+}
+
+TEST_F(Trying, ALinkThatOnlyTheProjectsCompilerFailsBlamesThatCompiler) {
+  m_toolchain.project_compiler = Compiler{.cxx = "/usr/bin/clang++"};
+  fail_if_given("/usr/bin/clang++", "-lcudart", "undefined reference to `something'");
+  EXPECT_EQ(result().blame, Blame::project_compiler);
+}
+
+TEST_F(Trying, AFullDiskIsNoVerdict) {
+  fail_if_given(m_toolchain.toolkit.nvcc, "kernel.cu", "No space left on device");
+  EXPECT_THROW(result(), Error);
+}
+
+}  // namespace
+
+}  // namespace cudapick
