@@ -17,12 +17,15 @@ const std::vector<RequestKey>& request_keys() {
        "The C++ standard to prove (default: 17, or the newest an older toolkit has)",
        {"14", "17", "20", "23"}},
       {"for", "FRAMEWORK", "Match the CUDA release of an installed framework: torch", {"torch"}},
+            {"python", "PATH", "The Python environment: its folder or its python"},
+      {"target", "FILE|slurm:PARTITION|aarch64", "Build for other machines; may be repeated", {"aarch64"}},
+      {"compiler", "nvcc|clang|PATH", "What compiles CUDA", {"nvcc", "clang"}},
       {"locked", "", "Use exactly the versions in cudapick.lock, or refuse"},
       {"disable", "MECHANISMS", "Parts of the hand-over to leave out; `run --dry-run` names them", mechanism_names()},
   };
   return k_keys;
 }
 
-bool is_list_key(std::string_view name) { return name == "with" || name == "arch" || name == "disable"; }
+bool is_list_key(std::string_view name) { return name == "with" || name == "arch" || name == "target" || name == "disable"; }
 
 }  // namespace cudapick
