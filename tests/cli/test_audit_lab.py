@@ -8,9 +8,8 @@ import subprocess
 import tomllib
 from pathlib import Path
 
-import pytest
-
 import machine
+import pytest
 
 LAB = Path(__file__).resolve().parent.parent / "lab"
 BOOK = tomllib.loads((LAB / "cases/reported.toml").read_text())

@@ -7,11 +7,10 @@ import shutil
 import subprocess
 
 import fake_toolkits as fake
+import machine
 import parts
 import pytest
 from client_machine import started
-
-import machine
 
 TWO_TOOLKITS = {
     "mount": {"/usr/local/cuda-12.4": "nvidia-12.4", "/usr/local/cuda-12.9": "nvidia-12.9"},

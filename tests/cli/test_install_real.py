@@ -11,9 +11,8 @@ import pytest
 
 LAB = Path(__file__).resolve().parent.parent / "lab"
 sys.path.insert(0, str(LAB))
-import parts  # noqa: E402
-
 import machine  # noqa: E402
+import parts  # noqa: E402
 
 pytestmark = pytest.mark.slow
 long = pytest.mark.skipif(not os.environ.get("CUDAPICK_LONG_TESTS"), reason="set CUDAPICK_LONG_TESTS=1")

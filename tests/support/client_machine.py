@@ -8,10 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import machine
 import parts
 import pytest
-
-import machine
 
 TOP = Path(__file__).resolve().parents[2]
 LONG = pytest.mark.skipif(not os.environ.get("CUDAPICK_LONG_TESTS"), reason="set CUDAPICK_LONG_TESTS=1")
