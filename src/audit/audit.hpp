@@ -1,7 +1,7 @@
 #pragma once
 
-#include "audit/fat_binary.hpp"
 #include "builds/build_system.hpp"
+#include "discover/fat_binary.hpp"
 #include "machine/loader_model.hpp"
 #include "machine/machine.hpp"
 #include "request/needs.hpp"

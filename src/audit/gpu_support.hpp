@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/fat_binary.hpp"
+#include "discover/fat_binary.hpp"
 
 namespace cudapick {
 

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "audit/fat_binary.hpp"
 #include "builds/graph/build_graph.hpp"
 #include "catalog/releases.hpp"
+#include "discover/fat_binary.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "os/system.hpp"

@@ -1,4 +1,4 @@
-#include "audit/fat_binary.hpp"
+#include "discover/fat_binary.hpp"
 
 #include <fstream>
 #include <utility>
