@@ -17,7 +17,7 @@ const std::vector<RequestKey>& request_keys() {
        "The C++ standard to prove (default: 17, or the newest an older toolkit has)",
        {"14", "17", "20", "23"}},
       {"for", "FRAMEWORK", "Match the CUDA release of an installed framework: torch", {"torch"}},
-            {"python", "PATH", "The Python environment: its folder or its python"},
+      {"python", "PATH", "The Python environment: its folder or its python"},
       {"target", "FILE|slurm:PARTITION|aarch64", "Build for other machines; may be repeated", {"aarch64"}},
       {"compiler", "nvcc|clang|PATH", "What compiles CUDA", {"nvcc", "clang"}},
       {"locked", "", "Use exactly the versions in cudapick.lock, or refuse"},
@@ -26,6 +26,8 @@ const std::vector<RequestKey>& request_keys() {
   return k_keys;
 }
 
-bool is_list_key(std::string_view name) { return name == "with" || name == "arch" || name == "target" || name == "disable"; }
+bool is_list_key(std::string_view name) {
+  return name == "with" || name == "arch" || name == "target" || name == "disable";
+}
 
 }  // namespace cudapick
