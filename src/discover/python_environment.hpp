@@ -1,0 +1,59 @@
+#pragma once
+
+#include "machine/machine.hpp"
+#include "request/needs.hpp"
+
+namespace cudapick {
+
+enum class PythonInstaller { pip, uv, conda };
+
+/// A Python and the packages that it would import, as its files describe them.
+struct PythonEnvironment {
+  /// `sys.prefix`
+  Path folder;
+  /// The same, except in a virtual environment, where it is that of the Python from which it was made.
+  Path base_folder;
+  Path interpreter;
+  /// `3.11`
+  Version version;
+  /// Where packages are installed to.
+  Path site_packages;
+  /// Where they are imported from, in order: PYTHONPATH, the site folders, and what their .pth files list.
+  std::vector<Path> package_folders;
+  /// Where Python.h belongs. It may be missing.
+  Path include_dir;
+  PythonInstaller installer = PythonInstaller::pip;
+  /// The user named or activated it. Only then may its interpreter be run.
+  bool is_chosen = false;
+  /// `--python`, `the command`, `VIRTUAL_ENV`, `.venv` or `PATH`
+  std::string found_by;
+};
+
+/// The one that `--python` or the command names, else the active one, else the nearest `.venv`, else PATH's.
+/// Throws an Error when `--python` names something else.
+std::optional<PythonEnvironment> find_python(Machine& machine, const Needs& needs);
+/// All of those, best first. One that is named stands alone.
+std::vector<PythonEnvironment> find_pythons(Machine& machine, const Needs& needs);
+/// From its folder, its `bin`, its interpreter or one of its scripts, such as `pip`.
+std::optional<PythonEnvironment> read_python(Machine& machine, const Path& path);
+/// The `.venv` in that folder or the nearest one above it; empty when there is none.
+Path nearest_venv(Machine& machine, const Path& folder);
+
+/// An installed distribution.
+struct PythonPackage {
+  /// In small letters, with dashes: `nvidia-cudnn-cu12`.
+  std::string name;
+  std::string version;
+  /// Its `.dist-info` folder, which holds METADATA and RECORD.
+  Path info;
+};
+
+/// In the order of import, so the first of a name hides the rest.
+std::vector<PythonPackage> installed_packages(Machine& machine, const PythonEnvironment& python);
+std::string normal_package_name(std::string_view name);
+
+/// What to type to reach this environment's installer: `pip`, `uv pip` or `/env/bin/python -m pip`, then the words.
+std::string pip_command(Machine& machine, const PythonEnvironment& python, const std::string& verb,
+                        const Strings& arguments);
+
+}  // namespace cudapick
