@@ -96,6 +96,8 @@ struct Toolkit : Part {
   std::vector<Library> components;
   /// The folder of NVIDIA's MSBuild files, where the toolkit has them.
   Path msbuild_dir;
+  /// Only in a cross build: `targets/sbsa-linux`, which the headers and libraries above are then taken from.
+  Path cross_target;
 };
 
 /// One installed IDE or Build Tools.
@@ -130,6 +132,16 @@ struct Compiler : Part {
   /// For MSVC: where the toolset is installed, and the oldest CUDA that its standard library admits.
   VisualStudio studio;
   Version lowest_cuda;
+  /// The GCC installation whose start files and standard library it uses: `/usr/lib/gcc/x86_64-linux-gnu/12`.
+  Path gcc_dir;
+  /// For Clang: what it compiles CUDA for when it is told nothing.
+  int default_architecture = 0;
+};
+
+/// `mpicxx` or its like, as the user or the build named it. It runs whichever compiler its variables name.
+struct MpiWrapper {
+  Path program;
+  Origin origin;
 };
 
 struct Gpu {
@@ -165,6 +177,12 @@ struct Inventory {
   /// What the machine's variables add to a request, such as CUDAARCHS.
   std::vector<Setting> settings;
   std::vector<Finding> findings;
+  /// Strongest first. The compilers under them are among `compilers`.
+  std::vector<MpiWrapper> mpi_wrappers;
+  /// What `--compiler` or CUDACXX leads to, unless that is nvcc.
+  std::optional<Compiler> cuda_compiler;
+  /// Only in a cross build: the processor for which the parts above were examined.
+  std::string cross_processor;
 };
 
 }  // namespace cudapick

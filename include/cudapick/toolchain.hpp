@@ -61,7 +61,12 @@ struct Handover {
   Path cmake_script;
   Path meson_file;
   std::vector<Mechanism> mechanisms;
+  /// Clang as builds see it, where it compiles the CUDA files.
+  Path clang;
 };
+
+/// What compiles the CUDA files. One that cudapick does not know, such as nvc++, is left to the build.
+enum class CudaCompiler { nvcc, clang, other };
 
 enum class Verdict { works, limited, fails, unproved };
 
@@ -91,6 +96,21 @@ struct Toolchain {
   std::string host_reason;
   std::string architecture_reason;
   Handover handover;
+  /// The MPI wrapper that builds see in the host compiler's place, and that is made to run it. Mostly empty.
+  Path mpi_wrapper;
+  /// Under Clang, `host` is that Clang, with the flags that choose its standard library.
+  CudaCompiler cuda_compiler = CudaCompiler::nvcc;
+  /// Under Clang: the host compiler for a build that calls nvcc all the same. It is not proved.
+  Path spare_host;
+  /// Whether the trial started its program. In a cross build that takes an emulator.
+  bool was_started = false;
+
+  /// What nvcc gets as `-ccbin`.
+  [[nodiscard]] const Path& ccbin() const {
+    if (!mpi_wrapper.empty()) return mpi_wrapper;
+    return spare_host.empty() ? host.cxx : spare_host;
+  }
+  [[nodiscard]] bool is_cross() const { return !toolkit.cross_target.empty(); }
 };
 
 /// A part that was considered and not taken.

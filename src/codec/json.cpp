@@ -53,6 +53,7 @@ void from_json(const Json& json, Version& value) {
 
 CUDAPICK_DEFINE_ENUM_JSON(Severity, note)
 CUDAPICK_DEFINE_ENUM_JSON(Family, other)
+CUDAPICK_DEFINE_ENUM_JSON(CudaCompiler, other)
 CUDAPICK_DEFINE_ENUM_JSON(Verdict, unproved)
 CUDAPICK_DEFINE_ENUM_JSON(Rank, other)
 CUDAPICK_DEFINE_ENUM_JSON(Via, name)
@@ -119,26 +120,29 @@ CUDAPICK_DEFINE_JSON(Library, version, origins, defects, name, header_version, c
 CUDAPICK_DEFINE_JSON(CompilerBounds, lowest, highest)
 CUDAPICK_DEFINE_JSON(Toolkit, version, origins, defects, root, nvcc, layout, is_classic, tool_dirs, include_dirs,
                      library_dirs, stubs_dir, cicc, libdevice_dir, cudart, profile_flags, gcc, clang, msvc,
-                     architectures, components, msbuild_dir)
+                     architectures, components, msbuild_dir, cross_target)
 CUDAPICK_DEFINE_JSON(VisualStudio, root, version, name, default_toolset, is_registered)
 CUDAPICK_DEFINE_JSON(Compiler, version, origins, defects, family, cxx, wrapper, backend, flags, target, glibc,
-                     uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda)
+                     uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda, gcc_dir, default_architecture)
+CUDAPICK_DEFINE_JSON(MpiWrapper, program, origin)
 CUDAPICK_DEFINE_JSON(Gpu, name, architecture)
 CUDAPICK_DEFINE_JSON(Driver, cuda, library, gpus)
 CUDAPICK_DEFINE_JSON(System, id, like, version, processor)
-CUDAPICK_DEFINE_JSON(Inventory, system, toolkits, compilers, project_compiler, libraries, driver, settings, findings)
+CUDAPICK_DEFINE_JSON(Inventory, system, toolkits, compilers, project_compiler, libraries, driver, settings, findings,
+                     mpi_wrappers, cuda_compiler, cross_processor)
 CUDAPICK_DEFINE_JSON(Architecture, number, variant, sass, ptx)
 CUDAPICK_DEFINE_JSON(VariableChange, name, value, separator)
 
 CUDAPICK_DEFINE_JSON(CMakeVariable, name, type, value)
 CUDAPICK_DEFINE_JSON(Handover, root, nvcc, view, unaided, variables, cmake_variables, compile_flags, link_flags,
-                     cmake_script, meson_file, mechanisms)
+                     cmake_script, meson_file, mechanisms, clang)
 CUDAPICK_DEFINE_JSON(Toolchain, toolkit, host, host_is_pinned, project_compiler, replaces_project_compiler, libraries,
                      architectures, architectures_are_pinned, standard, allows_unsupported_compiler, repaired_functions, verdict, proof_seconds,
-                     toolkit_pin, toolkit_reason, host_reason, architecture_reason, handover)
+                     toolkit_pin, toolkit_reason, host_reason, architecture_reason, handover, mpi_wrapper, cuda_compiler,
+                     spare_host, was_started)
 CUDAPICK_DEFINE_JSON(Rejection, path, title, code, reason)
 CUDAPICK_DEFINE_JSON(Answer, toolchain, findings, rejections)
-CUDAPICK_DEFINE_JSON(TrialResult, verdict, blame, library, code, evidence, clashing_functions, seconds)
+CUDAPICK_DEFINE_JSON(TrialResult, verdict, blame, library, code, evidence, clashing_functions, seconds, was_started)
 // clang-format on
 
 std::string json_text(const Json& json, int indent) {

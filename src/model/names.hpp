@@ -13,6 +13,8 @@ constexpr auto names_of(Severity /*any*/) { return std::to_array<std::string_vie
 
 constexpr auto names_of(Family /*any*/) { return std::to_array<std::string_view>({"gcc", "clang", "msvc", "other"}); }
 
+constexpr auto names_of(CudaCompiler /*any*/) { return std::to_array<std::string_view>({"nvcc", "clang", "other"}); }
+
 constexpr auto names_of(Verdict /*any*/) {
   return std::to_array<std::string_view>({"works", "limited", "fails", "unproved"});
 }

@@ -21,6 +21,7 @@ struct TrialResult {
   /// Functions that the toolkit and the C library declare differently.
   std::vector<std::string> clashing_functions;
   double seconds = 0;
+  bool was_started = false;
 };
 
 }  // namespace cudapick

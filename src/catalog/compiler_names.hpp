@@ -1,0 +1,18 @@
+#pragma once
+
+#include "util/text.hpp"
+
+// What a program's own name says of it. The folders above it say nothing.
+namespace cudapick {
+
+/// `nvcc`, `nvcc-12` or `nvcc_wrapper`.
+bool is_named_nvcc(const Path& program);
+/// `clang++-19` or `nvc++`: it compiles CUDA, and belongs to no toolkit.
+bool is_named_other_cuda_compiler(const Path& program);
+/// `mpicxx`, `mpic++.openmpi`, `mpicc` and their like.
+bool is_named_mpi_wrapper(const Path& program);
+
+/// The variables through which MPI's wrappers are told which compiler to run. Each MPI ignores the others'.
+const Strings& mpi_compiler_variables();
+
+}  // namespace cudapick
