@@ -14,8 +14,12 @@ Loader::Loader(Machine& machine) : m_machine(machine) {
 std::vector<Path> Loader::copies(const std::string& soname, const std::vector<Path>& library_path) const {
   std::vector<Path> files = mapped(library_path, [&](const Path& folder) { return folder / soname; });
   // Entries for 32-bit libraries have no comma after `libc6`.
-  const Pattern entry(formatted(R"(\t{} \(libc6,(?:x86-64|AArch64|64bit)[^)]*\) => (.*))", Pattern::escaped(soname)));
-  for (const Strings& found : entry.find_all(m_cache_listing)) add_once(files, found[0]);
+  static const Pattern k_entry(R"(\(libc6,(?:x86-64|AArch64|64bit)[^)]*\) => (.*))");
+  const std::string_view listing = m_cache_listing;
+  const std::string start = "\t" + soname + " (";
+  for (size_t at = listing.find(start); at != std::string::npos; at = listing.find(start, at + 1)) {
+    if (const auto found = k_entry.find(listing.substr(at, listing.find('\n', at) - at))) add_once(files, (*found)[0]);
+  }
   // Its own folder is the C library's. Debian has a /usr/lib64 too, and does not search it.
   const Path libc = m_machine.first_in({"/usr/lib" / Path(multiarch_name()), "/usr/lib64", "/usr/lib"}, "libc.so.6");
   if (!libc.empty()) add_once(files, libc.parent_path() / soname);

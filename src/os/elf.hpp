@@ -30,4 +30,16 @@ struct ElfFacts {
 /// Reads only the tables, however large the file, and never loads it.
 std::optional<ElfFacts> read_elf(const Path& file);
 
+struct ElfSymbol {
+  std::string_view name;
+  /// Empty for a symbol without one.
+  std::string_view version;
+  /// For an undefined symbol with a version: the library that had it when the file was linked.
+  std::string_view library;
+  bool is_defined = false;
+};
+
+/// Shows the dynamic symbols that a file defines, and those that it cannot load without. Not on Windows.
+void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit);
+
 }  // namespace cudapick

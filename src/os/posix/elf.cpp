@@ -4,6 +4,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
+#include <map>
 #include <memory>
 
 #include "os/files.hpp"
@@ -17,16 +18,23 @@ struct Table {
   Elf_Data* data;
   size_t strings;
 
-  [[nodiscard]] std::string text(size_t offset) const {
+  [[nodiscard]] const char* text(size_t offset) const {
     const char* found = elf_strptr(elf, strings, offset);
     return found != nullptr ? found : "";
   }
 };
 
+struct SymbolVersion {
+  /// What the symbols call it by.
+  unsigned index = 0;
+  std::string_view name;
+  std::string_view library;
+};
+
 void read_dynamic(const Table& table, ElfFacts& facts) {
   GElf_Dyn entry;
   for (int i = 0; gelf_getdyn(table.data, i, &entry) != nullptr && entry.d_tag != DT_NULL; ++i) {
-    if (entry.d_tag == DT_NEEDED) facts.needed.push_back(table.text(entry.d_un.d_val));
+    if (entry.d_tag == DT_NEEDED) facts.needed.emplace_back(table.text(entry.d_un.d_val));
     if (entry.d_tag == DT_SONAME) facts.soname = table.text(entry.d_un.d_val);
     if (entry.d_tag == DT_RPATH) facts.rpath = split(table.text(entry.d_un.d_val), ":");
     if (entry.d_tag == DT_RUNPATH) facts.runpath = split(table.text(entry.d_un.d_val), ":");
@@ -43,22 +51,25 @@ void follow_chain(uint64_t offset, Step step) {
   }
 }
 
-void read_versions_needed(const Table& table, ElfFacts& facts) {
+std::vector<SymbolVersion> versions_needed(const Table& table) {
   constexpr size_t k_most_versions = 4096;
+  std::vector<SymbolVersion> versions;
   follow_chain(0, [&](int at) -> uint64_t {
     GElf_Verneed file;
     if (gelf_getverneed(table.data, at, &file) == nullptr) return 0;
     follow_chain(uint64_t{file.vn_aux} + at, [&](int inner) -> uint64_t {
       GElf_Vernaux version;
       if (gelf_getvernaux(table.data, inner, &version) == nullptr) return 0;
-      facts.versions_needed.push_back(table.text(version.vna_name));
-      return facts.versions_needed.size() < k_most_versions ? version.vna_next : 0;
+      versions.push_back({version.vna_other, table.text(version.vna_name), table.text(file.vn_file)});
+      return versions.size() < k_most_versions ? version.vna_next : 0;
     });
     return file.vn_next;
   });
+  return versions;
 }
 
-void read_versions_defined(const Table& table, ElfFacts& facts) {
+std::vector<SymbolVersion> versions_defined(const Table& table) {
+  std::vector<SymbolVersion> versions;
   follow_chain(0, [&](int at) -> uint64_t {
     GElf_Verdef version;
     GElf_Verdaux name;
@@ -66,9 +77,14 @@ void read_versions_defined(const Table& table, ElfFacts& facts) {
         gelf_getverdaux(table.data, static_cast<int>(at + version.vd_aux), &name) == nullptr) {
       return 0;
     }
-    facts.versions_defined.push_back(table.text(name.vda_name));
+    versions.push_back({version.vd_ndx, table.text(name.vda_name)});
     return version.vd_next;
   });
+  return versions;
+}
+
+Strings version_names(const std::vector<SymbolVersion>& versions) {
+  return mapped(versions, [](const SymbolVersion& version) { return std::string(version.name); });
 }
 
 std::optional<ElfFacts> read_open_elf(Elf* elf) {
@@ -85,23 +101,60 @@ std::optional<ElfFacts> read_open_elf(Elf* elf) {
     facts.sections.push_back({Table{elf, nullptr, names}.text(entry.sh_name), entry.sh_offset, entry.sh_size});
     const auto table = [&] { return Table{elf, elf_getdata(section, nullptr), entry.sh_link}; };
     if (entry.sh_type == SHT_DYNAMIC) read_dynamic(table(), facts);
-    if (entry.sh_type == SHT_GNU_verneed) read_versions_needed(table(), facts);
-    if (entry.sh_type == SHT_GNU_verdef) read_versions_defined(table(), facts);
+    if (entry.sh_type == SHT_GNU_verneed) facts.versions_needed = version_names(versions_needed(table()));
+    if (entry.sh_type == SHT_GNU_verdef) facts.versions_defined = version_names(versions_defined(table()));
   }
   return facts;
+}
+
+void visit_open_symbols(Elf* elf, const std::function<void(const ElfSymbol&)>& visit) {
+  // The top bit of an index marks a version that is not the default, and index 1 stands for none.
+  constexpr unsigned k_index_bits = 0x7fff;
+  std::map<GElf_Word, Table> tables;
+  for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
+    GElf_Shdr entry;
+    if (gelf_getshdr(section, &entry) != nullptr && (entry.sh_type == SHT_DYNSYM || entry.sh_type >= SHT_GNU_verdef))
+      tables[entry.sh_type] = {elf, elf_getdata(section, nullptr), entry.sh_link};
+  }
+  std::map<unsigned, SymbolVersion> versions;
+  for (const auto& list : {versions_needed(tables[SHT_GNU_verneed]), versions_defined(tables[SHT_GNU_verdef])}) {
+    for (const SymbolVersion& version : list) versions[version.index] = version;
+  }
+  versions.erase(VER_NDX_GLOBAL);
+  const Table& symbols = tables[SHT_DYNSYM];
+  Elf_Data* const indexes = tables[SHT_GNU_versym].data;
+  GElf_Sym symbol;
+  for (int i = 1; gelf_getsym(symbols.data, i, &symbol) != nullptr; ++i) {
+    const bool is_defined = symbol.st_shndx != SHN_UNDEF;
+    const unsigned binding = GELF_ST_BIND(symbol.st_info);
+    if (binding == STB_LOCAL || (!is_defined && binding == STB_WEAK)) continue;
+    GElf_Versym index = 0;
+    gelf_getversym(indexes, i, &index);
+    const SymbolVersion& version = versions[index & k_index_bits];
+    visit({symbols.text(symbol.st_name), version.name, version.library, is_defined});
+  }
+}
+
+void with_open_elf(const Path& file, const std::function<void(Elf*)>& use) {
+  static const bool k_ready = elf_version(EV_CURRENT) != EV_NONE;
+  if (!k_ready || file_status(file).type != FileType::file) return;
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_begin(descriptor, ELF_C_READ, nullptr), elf_end);
+  if (elf) use(elf.get());
+  close(descriptor);
 }
 
 }  // namespace
 
 std::optional<ElfFacts> read_elf(const Path& file) {
-  static const bool k_ready = elf_version(EV_CURRENT) != EV_NONE;
-  if (!k_ready || file_status(file).type != FileType::file) return std::nullopt;
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return std::nullopt;
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_begin(descriptor, ELF_C_READ, nullptr), elf_end);
-  auto facts = elf ? read_open_elf(elf.get()) : std::nullopt;
-  close(descriptor);
+  std::optional<ElfFacts> facts;
+  with_open_elf(file, [&](Elf* elf) { facts = read_open_elf(elf); });
   return facts;
+}
+
+void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit) {
+  with_open_elf(file, [&](Elf* elf) { visit_open_symbols(elf, visit); });
 }
 
 }  // namespace cudapick
