@@ -39,6 +39,19 @@ struct CxxRuntime {
   }
 };
 
+/// A GPU architecture, and which kinds of code to make for it.
+struct Architecture {
+  int number = 0;
+  /// Empty, `a` or `f`.
+  std::string variant;
+  bool sass = true;
+  bool ptx = false;
+
+  /// `90a`
+  [[nodiscard]] std::string name() const { return std::to_string(number) + variant; }
+  bool operator==(const Architecture&) const = default;
+};
+
 /// One copy of cuDNN or NCCL, or one of a toolkit's own components.
 struct Library : Part {
   std::string name;
@@ -57,6 +70,9 @@ struct Library : Part {
   bool has_run_path = false;
   /// On Windows `file` is the import library, and this is the DLL that it stands for.
   Path dll;
+  Version needed_glibc;
+  /// What its kernels were compiled for. Empty when that is not known.
+  std::vector<Architecture> gpu_code;
 };
 
 /// The compiler versions that a toolkit's host_config.h admits: majors, or `_MSC_VER` values.
@@ -163,6 +179,9 @@ struct System {
   std::string like;
   Version version;
   std::string processor;
+  /// What its programs load. Only snapshots have these.
+  Version glibc;
+  CxxRuntime runtime;
 };
 
 /// The facts about a machine from which a toolchain is chosen.

@@ -9,19 +9,6 @@
 
 namespace cudapick {
 
-/// A GPU architecture, and which kinds of code to make for it.
-struct Architecture {
-  int number = 0;
-  /// Empty, `a` or `f`.
-  std::string variant;
-  bool sass = true;
-  bool ptx = false;
-
-  /// `90a`
-  [[nodiscard]] std::string name() const { return std::to_string(number) + variant; }
-  bool operator==(const Architecture&) const = default;
-};
-
 struct VariableChange {
   std::string name;
   /// Absent when the variable is removed.

@@ -81,8 +81,12 @@ Request Invocation::request() const {
 SessionOptions Invocation::session_options(Inheritance inheritance) {
   CacheUse cache_use = has("refresh") ? CacheUse::refresh : CacheUse::read_and_write;
   if (has("no-cache")) cache_use = CacheUse::none;
-  return {process_environment(), own_program(), cache_use, inheritance,
-          [this](const std::string& text) { console.progress(text); }};
+  return {process_environment(),
+          own_program(),
+          cache_use,
+          inheritance,
+          [this](const std::string& text) { console.progress(text); },
+          [this](const std::string& text) { console.say(Console::printable(text)); }};
 }
 
 Session Invocation::session(Inheritance inheritance) {

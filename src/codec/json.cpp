@@ -116,7 +116,7 @@ CUDAPICK_DEFINE_JSON(Setting, key, value, origin)
 CUDAPICK_DEFINE_JSON(Request, settings)
 CUDAPICK_DEFINE_JSON(CxxRuntime, file, glibcxx, cxxabi)
 CUDAPICK_DEFINE_JSON(Library, version, origins, defects, name, header_version, cuda, prefix, include_dir, file,
-                     is_static, needed_runtime, bundled_runtime, has_run_path, dll)
+                     is_static, needed_runtime, bundled_runtime, has_run_path, dll, needed_glibc, gpu_code)
 CUDAPICK_DEFINE_JSON(CompilerBounds, lowest, highest)
 CUDAPICK_DEFINE_JSON(Toolkit, version, origins, defects, root, nvcc, layout, is_classic, tool_dirs, include_dirs,
                      library_dirs, stubs_dir, cicc, libdevice_dir, cudart, profile_flags, gcc, clang, msvc,
@@ -127,7 +127,7 @@ CUDAPICK_DEFINE_JSON(Compiler, version, origins, defects, family, cxx, wrapper, 
 CUDAPICK_DEFINE_JSON(MpiWrapper, program, origin)
 CUDAPICK_DEFINE_JSON(Gpu, name, architecture)
 CUDAPICK_DEFINE_JSON(Driver, cuda, library, gpus)
-CUDAPICK_DEFINE_JSON(System, id, like, version, processor)
+CUDAPICK_DEFINE_JSON(System, id, like, version, processor, glibc, runtime)
 CUDAPICK_DEFINE_JSON(Inventory, system, toolkits, compilers, project_compiler, libraries, driver, settings, findings,
                      mpi_wrappers, cuda_compiler, cross_processor)
 CUDAPICK_DEFINE_JSON(Architecture, number, variant, sass, ptx)

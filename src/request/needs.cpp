@@ -1,6 +1,7 @@
 #include "request/needs.hpp"
 
 #include "catalog/libraries.hpp"
+#include "request/targets.hpp"
 #include "util/pattern.hpp"
 
 namespace cudapick {
@@ -142,6 +143,7 @@ Needs parse_needs(const Request& request) {
     }
     if (setting.key == "disable") add_mechanisms(setting, needs.disabled);
   }
+  add_targets(needs);
   return needs;
 }
 

@@ -2,6 +2,7 @@
 
 #include "catalog/mechanisms.hpp"
 #include "cudapick/toolchain.hpp"
+#include "model/target.hpp"
 #include "util/text.hpp"
 
 namespace cudapick {
@@ -33,6 +34,12 @@ struct PartNeed {
   std::optional<Demand> demand;
 };
 
+struct ProcessorNeed {
+  /// As `uname -m` would say.
+  std::string name;
+  Origin origin;
+};
+
 /// A request, checked and parsed. Its lists are strongest first.
 struct Needs {
   /// As it was typed, for messages and keys.
@@ -48,6 +55,10 @@ struct Needs {
   std::optional<ArchitectureList> architectures;
   /// From CUDAARCHS and its like: wished for, and left to the project.
   std::optional<ArchitectureList> project_architectures;
+  /// The machines that are built for, if not this one.
+  std::vector<Target> targets;
+  /// Theirs, if they tell. Where it is not this machine's, the build is a cross build.
+  std::optional<ProcessorNeed> processor;
   std::optional<int> standard;
   bool allows_unsupported_compiler = false;
   MechanismKinds disabled;

@@ -160,9 +160,27 @@ class SettingsReader {
     if (const auto* text = node.as_string()) return cleaned(from_ascii(text->get()));
     if (const auto* number = node.as_integer()) return std::to_string(number->get());
     if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+    if (const auto* table = node.as_table(); table != nullptr && key == "target") return as_words(*table);
     if (node.is_floating_point()) return as_written(node.source().begin);
     refuse(node.source(), formatted("`{}` takes {}", key, is_list_key(key) ? "a list of plain values" : "one value"),
            R"(write `cuda = ">=12.2,<13"`, `host = "gcc-12"` or `with = ["cudnn>=9", "nccl"]`)");
+  }
+
+  /// `arch=80 arch=90 driver=12.2` for `{arch = [80, 90], driver = "12.2"}`
+  [[nodiscard]] std::string as_words(const toml::table& table) const {
+    Strings words;
+    for (const auto& [key, node] : table) {
+      const std::string name = from_ascii(key.str());
+      const auto add = [&](const toml::node& value) {
+        for (const std::string& piece : split(text_of(name, value), ",; ")) words.push_back(name + "=" + piece);
+      };
+      if (const toml::array* list = node.as_array()) {
+        for (const toml::node& item : *list) add(item);
+      } else {
+        add(node);
+      }
+    }
+    return joined(words, " ");
   }
 
   /// As a number, 12.10 would be 12.1.

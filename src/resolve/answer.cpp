@@ -8,6 +8,7 @@
 #include "resolve/fit.hpp"
 #include "resolve/refusal.hpp"
 #include "resolve/remedies.hpp"
+#include "resolve/targets.hpp"
 
 namespace cudapick {
 namespace {
@@ -69,13 +70,14 @@ void note_caveats(const Inventory& inventory, const Needs& needs, const SearchRe
                         formatted("the project's compiler {} is replaced by {}, since it {}",
                                   inventory.project_compiler->cxx, toolchain.host.cxx, result.link_evidence)});
   }
+  append(findings, running_caveats(toolchain, inventory, needs));
   const GpuFit fit = gpu_fit(toolkit, inventory.driver);
   if (fit.obstacle) {
     findings.push_back(*fit.obstacle);
     findings.back().toolkit = toolkit.root;
     findings.back().message =
         formatted("programs built with {} will not run on this machine: {}", title(toolkit), fit.obstacle->message);
-  } else if (!needs.architectures && !toolchain.architectures.empty()) {
+  } else if (!needs.architectures && needs.targets.empty() && !toolchain.architectures.empty()) {
     findings.push_back(
         {code::ptx_too_new_for_driver, Severity::note,
          formatted("building for {}: {}", describe(toolchain.architectures), toolchain.architecture_reason)});

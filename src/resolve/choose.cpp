@@ -4,6 +4,7 @@
 #include "resolve/answer.hpp"
 #include "resolve/locked.hpp"
 #include "resolve/refusal.hpp"
+#include "resolve/targets.hpp"
 
 namespace cudapick {
 namespace {
@@ -15,6 +16,7 @@ Shortlist shortlist_of(const Inventory& inventory, const Needs& needs) {
 
 /// What no choice of parts can mend.
 std::optional<Finding> obstacle(const Inventory& inventory, const Needs& needs) {
+  if (auto finding = target_obstacle(needs)) return finding;
   if (needs.architectures && needs.architectures->native && (!inventory.driver || inventory.driver->gpus.empty())) {
     return Finding{code::gpu_not_found, Severity::error,
                    needs.architectures->origin.source + " asks for `native`, but no GPU is visible",
@@ -34,8 +36,9 @@ std::optional<Finding> obstacle(const Inventory& inventory, const Needs& needs) 
 
 TrialResult leave_unproved(Toolchain& /*toolchain*/) { return {}; }
 
-Answer choose(const Inventory& inventory, const Needs& asked, const Prover& prove) {
-  const Needs needs = with_settings(asked, inventory.settings);
+Answer choose(const Inventory& found, const Needs& asked, const Prover& prove) {
+  const Needs needs = with_settings(asked, found.settings);
+  const Inventory inventory = as_builder(found, needs);
   if (const auto finding = obstacle(inventory, needs)) return {.findings = {*finding}};
   const Shortlist shortlist = shortlist_of(inventory, needs);
 
@@ -66,8 +69,9 @@ Answer choose(const Inventory& inventory, const Needs& asked, const Prover& prov
   return answer;
 }
 
-std::optional<Answer> choose_first(const Inventory& inventory, const Needs& asked, const Prover& prove) {
-  const Needs needs = with_settings(asked, inventory.settings);
+std::optional<Answer> choose_first(const Inventory& found, const Needs& asked, const Prover& prove) {
+  const Needs needs = with_settings(asked, found.settings);
+  const Inventory inventory = as_builder(found, needs);
   const Shortlist shortlist = shortlist_of(inventory, needs);
   // A part that is not in this inventory might meet a version that seems overruled, or be the archive that is
   // preferred.
@@ -80,6 +84,7 @@ std::optional<Answer> choose_first(const Inventory& inventory, const Needs& aske
   }
   const SearchResult result = search(inventory, needs, shortlist, prove, SearchDepth::first_choice);
   if (!result.toolchain || !result.rejections.empty()) return std::nullopt;
+  if (!running_caveats(*result.toolchain, inventory, needs).empty()) return std::nullopt;
   const auto is_stray = [&](const Library& copy) { return !copy.origins.empty() && copy.origin().rank == Rank::other; };
   if (std::ranges::any_of(result.toolchain->libraries, is_stray)) return std::nullopt;
   return answer_of(inventory, needs, shortlist, result);

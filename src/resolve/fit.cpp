@@ -5,6 +5,7 @@
 #include "catalog/releases.hpp"
 #include "catalog/titles.hpp"
 #include "resolve/architectures.hpp"
+#include "resolve/targets.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -54,7 +55,7 @@ std::optional<Finding> toolkit_misfit(const Toolkit& toolkit, const Needs& needs
     const std::string reason = why_not_compilable(toolkit, architecture);
     if (!reason.empty()) return misfit(code::gpu_arch_unsupported, reason);
   }
-  return std::nullopt;
+  return target_misfit(toolkit, needs);
 }
 
 std::optional<Finding> host_misfit(const Toolkit& toolkit, const Compiler& host, bool allows_unsupported) {

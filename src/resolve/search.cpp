@@ -6,6 +6,7 @@
 #include "resolve/architectures.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
+#include "resolve/targets.hpp"
 #include "resolve/toolkit_attempt.hpp"
 
 namespace cudapick {
@@ -43,6 +44,7 @@ Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Ne
   draft.standard = needs.standard.value_or(std::min(17, newest_standard(toolkit.version).value_or(17)));
   draft.allows_unsupported_compiler = needs.allows_unsupported_compiler;
   draft.architectures = wanted_architectures(needs.architectures, inventory.driver);
+  add_target_architectures(draft, needs);
   if (needs.architectures) {
     draft.architectures_are_pinned = true;
     draft.architecture_reason = "from " + needs.architectures->origin.source;
@@ -87,6 +89,7 @@ SearchResult search(const Inventory& inventory, const Needs& needs, const Shortl
   std::vector<const Compiler*> hosts = shortlist.compilers.parts;
   sort_toolkits(toolkits);
   sort_hosts(hosts, inventory.project_compiler);
+  std::stable_partition(hosts.begin(), hosts.end(), [&](const Compiler* host) { return !target_misfit(*host, needs); });
 
   const SearchTerms terms{inventory, needs, shortlist, hosts, prove, depth};
   SearchResult result;

@@ -6,6 +6,7 @@
 #include "catalog/libraries.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
+#include "resolve/targets.hpp"
 
 namespace cudapick {
 namespace {
@@ -79,13 +80,24 @@ class ToolkitAttempt {
       sort_copies(copies, toolkit, need.is_static);
       std::vector<const Library*>& fitting = m_copies.emplace_back();
       for (const Library* copy : copies) {
-        const auto misfit = library_misfit(toolkit, *copy, need);
+        auto misfit = library_misfit(toolkit, *copy, need);
+        if (!misfit) misfit = target_misfit(*copy, m_terms.needs);
         if (!misfit) fitting.push_back(copy);
         if (misfit && fitting.empty()) reject(*copy, *misfit);
       }
       if (fitting.empty()) return lacks(index);
+      drop_copies_without_gpu_code(fitting);
     }
     return true;
+  }
+
+  /// Where no copy has code for the GPU they all stay, since the build may be for another machine.
+  void drop_copies_without_gpu_code(std::vector<const Library*>& copies) {
+    const auto misfit = [&](const Library* copy) { return gpu_code_misfit(*copy, m_terms.inventory, m_terms.needs); };
+    const auto best = std::ranges::find_if(copies, [&](const Library* copy) { return !misfit(copy); });
+    if (best == copies.end()) return;
+    for (auto copy = copies.begin(); copy != best; ++copy) reject(**copy, misfit(*copy).value_or(Finding{}));
+    copies.erase(copies.begin(), best);
   }
 
   /// The best copy of each library whose C++ runtime these compilers can supply. False when one has none.
@@ -154,6 +166,9 @@ class ToolkitAttempt {
     for (const Compiler* host : m_terms.hosts) {
       if (const auto misfit = host_misfit(draft.toolkit, *host, m_terms.needs.allows_unsupported_compiler)) {
         m_host_rejections.push_back(rejection_of(*host, *misfit));
+      } else if (must_link_with_host(draft, *host, m_terms.needs)) {
+        link_evidence = target_misfit(*draft.project_compiler, m_terms.needs).value_or(Finding{}).message;
+        if (accept(*host, false)) return;
       } else if (accept(*host, true)) {
         return;
       }

@@ -22,6 +22,8 @@ struct SessionOptions {
   CacheUse cache_use = CacheUse::read_and_write;
   Inheritance inheritance = Inheritance::defaults;
   Progress progress;
+  /// Is told what the user must hear of even without a terminal, such as a job being submitted.
+  Progress announce;
 };
 
 /// One use of cudapick: the user's own environment, with an earlier hand-over taken off, and the whole request.

@@ -74,16 +74,18 @@ std::string write_snapshot(const Inventory& inventory, const Environment& enviro
   return json_text({{"schema", k_snapshot_format}, {"cudapick", CUDAPICK_VERSION}, {"machine", machine}}) + "\n";
 }
 
-Inventory read_snapshot(const Path& file) {
+Inventory read_snapshot(const Path& file) { return parse_snapshot(read_user_text(file, k_size_limit), file.string()); }
+
+Inventory parse_snapshot(std::string text, const std::string& name) {
   const auto refusal = [&](const std::string& reason) {
-    return Error::bad_input(formatted("{} is not a snapshot: {}", file, reason),
+    return Error::bad_input(formatted("{} is not a snapshot: {}", name, reason),
                             "make one with `cudapick snapshot > FILE`");
   };
   try {
-    const Json json = parse_within_limits(without_fence(read_user_text(file, k_size_limit)), refusal);
+    const Json json = parse_within_limits(without_fence(std::move(text)), refusal);
     if (!json.is_object() || !json.contains("machine")) throw refusal("it has no \"machine\"");
     if (json.at("schema").get<int>() > k_snapshot_format) {
-      throw Error::bad_input(formatted("{} was made by a newer cudapick", file), "upgrade cudapick to read it");
+      throw Error::bad_input(formatted("{} was made by a newer cudapick", name), "upgrade cudapick to read it");
     }
     auto machine = json.at("machine").get<Inventory>();
     if (std::max({machine.toolkits.size(), machine.compilers.size(), machine.libraries.size()}) > k_part_limit)

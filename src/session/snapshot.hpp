@@ -10,5 +10,7 @@ std::string write_snapshot(const Inventory& inventory, const Environment& enviro
 
 /// Throws an Error that says what is wrong with the file. Nothing that it names is opened or run.
 Inventory read_snapshot(const Path& file);
+/// The same for its text, which messages call `name`.
+Inventory parse_snapshot(std::string text, const std::string& name);
 
 }  // namespace cudapick

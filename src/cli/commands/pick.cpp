@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "resolve/choose.hpp"
 #include "session/snapshot.hpp"
+#include "session/targets.hpp"
 #include "session/whole_request.hpp"
 
 namespace cudapick::cli {
@@ -18,7 +19,9 @@ int pick(Invocation& invocation) {
   if (invocation.has("from")) {
     if (invocation.has("install"))
       throw Error::bad_input("nothing can be installed on a snapshot's machine", "leave out --install or --from");
-    const Request request = whole_request(invocation.request(), {}, Inheritance::none);
+    const SessionOptions options = invocation.session_options(Inheritance::none);
+    const Request request = with_described_targets(whole_request(invocation.request(), {}, Inheritance::none),
+                                                   {options.environment}, options);
     answer = choose(read_snapshot(invocation.value("from")), parse_needs(request), leave_unproved);
   } else {
     Session session = invocation.session();

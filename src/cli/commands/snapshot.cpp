@@ -1,6 +1,7 @@
 #include "session/snapshot.hpp"
 
 #include "cli/command.hpp"
+#include "discover/c_libraries.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 int snapshot(Invocation& invocation) {
   Session session = invocation.session();
   Inventory inventory = session.inventory();
+  inventory.system = with_c_libraries(session.machine(), inventory.system);
   append(inventory.settings, session.request().settings);
   const std::string text = write_snapshot(inventory, session.machine().environment());
   if (invocation.has("output")) {
@@ -21,11 +23,12 @@ int snapshot(Invocation& invocation) {
 const Registration k_snapshot({
     .name = "snapshot",
     .order = 80,
-    .summary = "Describe this machine in one JSON file, for a bug report",
+    .summary = "Describe this machine in one JSON file, for a bug report or for --target",
     .picks = true,
     .options = {{"-o,--output", "FILE", "Write it here instead of to standard output"}, json_option()},
     .examples = {{"cudapick snapshot > report.json", "only toolchain facts; no user name"},
-                 {"cudapick --from report.json --cuda 12", "what that machine would pick"}},
+                 {"cudapick --from report.json --cuda 12", "what that machine would pick"},
+                 {"cudapick run --target server.json -- make", "build here for that machine"}},
     .run = snapshot,
 });
 
