@@ -171,6 +171,8 @@ struct Driver {
   Path library;
   /// Those that CUDA_VISIBLE_DEVICES leaves visible.
   std::vector<Gpu> gpus;
+  /// What `cuInit` answered. With any other than 0 there are no GPUs.
+  int status = 0;
 };
 
 struct System {

@@ -126,8 +126,8 @@ CUDAPICK_DEFINE_JSON(Compiler, version, origins, defects, family, cxx, wrapper, 
                      uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda, gcc_dir, default_architecture)
 CUDAPICK_DEFINE_JSON(MpiWrapper, program, origin)
 CUDAPICK_DEFINE_JSON(Gpu, name, architecture)
-CUDAPICK_DEFINE_JSON(Driver, cuda, library, gpus)
 CUDAPICK_DEFINE_JSON(System, id, like, version, processor, glibc, runtime)
+CUDAPICK_DEFINE_JSON(Driver, cuda, library, gpus, status)
 CUDAPICK_DEFINE_JSON(Inventory, system, toolkits, compilers, project_compiler, libraries, driver, settings, findings,
                      mpi_wrappers, cuda_compiler, cross_processor)
 CUDAPICK_DEFINE_JSON(Architecture, number, variant, sass, ptx)
@@ -169,6 +169,7 @@ CUDAPICK_ENCODABLE(Answer);
 CUDAPICK_ENCODABLE(Compiler);
 CUDAPICK_ENCODABLE(Driver);
 CUDAPICK_ENCODABLE(Environment);
+CUDAPICK_ENCODABLE(Handover);
 CUDAPICK_ENCODABLE(Inventory);
 CUDAPICK_ENCODABLE(Library);
 CUDAPICK_ENCODABLE(Request);

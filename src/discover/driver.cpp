@@ -14,16 +14,15 @@ namespace {
 // From cuda.h.
 constexpr int k_compute_capability_major = 75;
 constexpr int k_compute_capability_minor = 76;
-constexpr int k_error_no_device = 100;
-constexpr int k_error_driver_mismatch = 803;
-constexpr int k_error_compat_unsupported = 804;
 
-std::vector<Path> driver_libraries(Machine& machine) {
+}  // namespace
+
+std::vector<Path> driver_libraries(Machine& machine, const std::vector<Path>& library_path) {
   if constexpr (k_on_windows) {
     const Path file = windows::system_folder(machine, "SYSTEMROOT", "Windows") / "System32\\nvcuda.dll";
     return machine.is_file(file) ? std::vector{file} : std::vector<Path>();
   }
-  std::vector<Path> files = Loader(machine).copies("libcuda.so.1", machine.path_list("LD_LIBRARY_PATH"));
+  std::vector<Path> files = Loader(machine).copies("libcuda.so.1", library_path);
   for (const Path folder : {"/usr/lib/wsl/lib", "/run/opengl-driver/lib", "/usr/local/nvidia/lib64",
                             "/usr/lib/aarch64-linux-gnu/tegra", "/usr/lib/aarch64-linux-gnu/nvidia"}) {
     if (machine.is_file(folder / "libcuda.so.1")) add_once(files, folder / "libcuda.so.1");
@@ -33,33 +32,35 @@ std::vector<Path> driver_libraries(Machine& machine) {
   return files;
 }
 
-Driver examine_driver(Machine& machine) {
+std::optional<Driver> ask_driver(Machine& machine, const Path& library, Visibility visibility) {
   static const Pattern k_header(R"(driver (\d{4,6}) init (\d{1,4}))");
   static const Pattern k_gpu(R"(gpu (\d{2,3}) (.*))");
-  for (const Path& library : driver_libraries(machine)) {
-    machine.watch(library);
-    machine.watch("/dev");
-    machine.read_kernel_file("/proc/sys/kernel/random/boot_id");
-    for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) machine.variable(name);
-    const ProcessResult result = machine.run({machine.program().string(), "__ask-driver", library.string()});
-    const auto header = k_header.find(result.output);
-    if (!header) continue;
-    const int status = std::stoi((*header)[1]);
-    if (!has(std::array{0, k_error_no_device, k_error_driver_mismatch, k_error_compat_unsupported}, status)) {
-      machine.forget();
-    }
-    Driver driver{release_from_number(std::stoi((*header)[0])), library};
-    for (const Strings& gpu : k_gpu.find_all(result.output)) driver.gpus.push_back({gpu[1], std::stoi(gpu[0])});
-    return driver;
-  }
-  return {};
+  machine.watch(library);
+  machine.watch("/dev");
+  machine.read_kernel_file("/proc/sys/kernel/random/boot_id");
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) machine.variable(name);
+  Environment environment = machine.environment();
+  if (visibility == Visibility::all) environment.erase("CUDA_VISIBLE_DEVICES");
+  const ProcessResult result =
+      machine.run(probe_command({machine.program().string(), "__ask-driver", library.string()}, environment));
+  const auto header = k_header.find(result.output);
+  if (!header) return std::nullopt;
+  Driver driver{release_from_number(std::stoi((*header)[0])), library, {}, std::stoi((*header)[1])};
+  // The others last until a library, a device or the kernel changes.
+  if (!has(std::array{0, k_status_no_device, k_status_driver_mismatch, k_status_compat_unsupported}, driver.status))
+    machine.forget();
+  for (const Strings& gpu : k_gpu.find_all(result.output)) driver.gpus.push_back({gpu[1], std::stoi(gpu[0])});
+  return driver;
 }
-
-}  // namespace
 
 std::optional<Driver> find_driver(Machine& machine) {
   const std::string key = host_name() + "\n" + machine.variable("CUDA_VISIBLE_DEVICES");
-  auto driver = machine.remember<Driver>("driver", key, examine_driver);
+  auto driver = machine.remember<Driver>("driver", key, [](Machine& inner) {
+    for (const Path& library : driver_libraries(inner, inner.path_list("LD_LIBRARY_PATH"))) {
+      if (auto answer = ask_driver(inner, library, Visibility::as_set)) return std::move(*answer);
+    }
+    return Driver{};
+  });
   return driver.cuda.known() ? std::optional(std::move(driver)) : std::nullopt;
 }
 
