@@ -148,8 +148,6 @@ struct Compiler : Part {
   /// For MSVC: where the toolset is installed, and the oldest CUDA that its standard library admits.
   VisualStudio studio;
   Version lowest_cuda;
-  /// The GCC installation whose start files and standard library it uses: `/usr/lib/gcc/x86_64-linux-gnu/12`.
-  Path gcc_dir;
   /// For Clang: what it compiles CUDA for when it is told nothing.
   int default_architecture = 0;
 };

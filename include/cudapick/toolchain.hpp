@@ -91,6 +91,10 @@ struct Toolchain {
   Path spare_host;
   /// Whether the trial started its program. In a cross build that takes an emulator.
   bool was_started = false;
+  /// `--target` made this a cross build, so the project has yet to be told.
+  bool target_is_pinned = false;
+  /// The program, where `cuda_compiler` is `other`.
+  Path unknown_compiler;
 
   /// What nvcc gets as `-ccbin`.
   [[nodiscard]] const Path& ccbin() const {

@@ -4,6 +4,15 @@
 
 namespace cudapick {
 
+std::string last_program_in(std::string_view command) {
+  std::string last;
+  for (const std::string& word : split(command, " \t\r\n;\"'")) {
+    if (word.starts_with('-')) break;
+    last = word;
+  }
+  return last;
+}
+
 bool is_named_nvcc(const Path& program) { return contains(program.filename().string(), "nvcc"); }
 
 bool is_named_other_cuda_compiler(const Path& program) {

@@ -5,6 +5,10 @@
 // What a program's own name says of it. The folders above it say nothing.
 namespace cudapick {
 
+/// `/opt/cuda/bin/nvcc` for `ccache /opt/cuda/bin/nvcc -ccbin clang++` and for CMake's `/opt/cuda/bin/nvcc;-G`.
+/// Of a path with spaces it is the end, which still holds the name.
+std::string last_program_in(std::string_view command);
+
 /// `nvcc`, `nvcc-12` or `nvcc_wrapper`.
 bool is_named_nvcc(const Path& program);
 /// `clang++-19` or `nvc++`: it compiles CUDA, and belongs to no toolkit.

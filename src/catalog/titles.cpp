@@ -34,7 +34,11 @@ std::string title(const Library& library) {
 }
 
 std::string found_line(const Toolchain& toolchain) {
-  return formatted("Found CUDA Toolkit v{} (using {})", toolchain.toolkit.version, title(toolchain.host));
+  std::string how = title(toolchain.host);
+  if (toolchain.cuda_compiler == CudaCompiler::clang) how += " in nvcc's place";
+  if (!toolchain.mpi_wrapper.empty()) how += formatted(" under {}", toolchain.mpi_wrapper.filename());
+  if (toolchain.is_cross()) how += formatted(" for {}", toolchain.host.target);
+  return formatted("Found CUDA Toolkit v{} (using {})", toolchain.toolkit.version, how);
 }
 
 }  // namespace cudapick

@@ -7,6 +7,8 @@
 namespace cudapick::cli {
 namespace {
 
+Json unless_empty(const Path& path) { return path.empty() ? Json() : Json(path); }
+
 Json compiler_json(const Compiler& compiler) {
   return {{"family", compiler.family}, {"version", compiler.version}, {"cxx", compiler.cxx}};
 }
@@ -16,6 +18,7 @@ Json handover_json(const Handover& handover) {
   for (const VariableChange& change : handover.variables) environment[change.name] = change.value;
   return {{"root", handover.root},
           {"nvcc", handover.nvcc},
+          {"clang", unless_empty(handover.clang)},
           {"environment", environment},
           {"cmake_variables", handover.cmake_variables},
           {"compile_flags", handover.compile_flags},
@@ -30,18 +33,21 @@ Json toolchain_json(const Toolchain& toolchain) {
     libraries[library.name] = {{"version", library.version},
                                {"cuda", std::to_string(library.cuda.major())},
                                {"include_dir", library.include_dir},
-                               {"library", library.file.empty() ? Json() : Json(library.file)},
+                               {"library", unless_empty(library.file)},
                                {"static", library.is_static}};
   }
   return {{"verdict", toolchain.verdict},
           {"toolkit",
            {{"version", toolkit.version}, {"root", toolkit.root}, {"nvcc", toolkit.nvcc}, {"layout", toolkit.layout}}},
           {"host", compiler_json(toolchain.host)},
+          {"cuda_compiler", toolchain.cuda_compiler},
+          {"mpi_wrapper", unless_empty(toolchain.mpi_wrapper)},
+          {"cross_target", unless_empty(toolkit.cross_target)},
           {"project_compiler", compiler_json(toolchain.project_compiler.value_or(toolchain.host))},
           {"libraries", libraries},
           {"architectures", mapped(toolchain.architectures, flag_spelling)},
           {"standard", toolchain.standard},
-          {"handover", toolchain.verdict == Verdict::unproved ? Json() : handover_json(toolchain.handover)}};
+          {"handover", toolchain.handover.root.empty() ? Json() : handover_json(toolchain.handover)}};
 }
 
 }  // namespace

@@ -7,7 +7,11 @@ namespace cudapick::cli {
 namespace {
 
 std::string describe_proof(const Toolchain& toolchain) {
+  if (toolchain.cuda_compiler == CudaCompiler::other) return formatted("none for {}", toolchain.unknown_compiler);
   if (toolchain.verdict == Verdict::unproved) return "none: a snapshot cannot be tried";
+  if (!toolchain.was_started)
+    return formatted("compiled and linked a test program in {:.1f} s; starting it takes qemu-user",
+                     toolchain.proof_seconds);
   return formatted("compiled, linked and started a test program in {:.1f} s{}", toolchain.proof_seconds,
                    toolchain.verdict == Verdict::limited ? ", but not with <immintrin.h>" : "");
 }
@@ -15,8 +19,14 @@ std::string describe_proof(const Toolchain& toolchain) {
 }  // namespace
 
 std::string describe_toolchain(const Toolchain& toolchain, const Console& console) {
+  const bool is_clang = toolchain.cuda_compiler == CudaCompiler::clang;
   std::vector<Strings> rows = {{"toolkit", toolchain.toolkit.root.string(), toolchain.toolkit_reason},
-                               {"host", toolchain.host.cxx.string(), toolchain.host_reason}};
+                               {is_clang ? "compiler" : "host", toolchain.host.cxx.string(), toolchain.host_reason}};
+  if (is_clang && !toolchain.host.flags.empty()) rows.push_back({"flags", joined(toolchain.host.flags, " ")});
+  if (!toolchain.mpi_wrapper.empty())
+    rows.push_back({"mpi", toolchain.mpi_wrapper.string(), "runs the host compiler for nvcc"});
+  if (toolchain.is_cross())
+    rows.push_back({"target", (toolchain.toolkit.root / toolchain.toolkit.cross_target).string()});
   for (const Library& library : toolchain.libraries) {
     rows.push_back(
         {library.name, library.prefix.string(), formatted("{} for CUDA {}", title(library), library.cuda.major())});

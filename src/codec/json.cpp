@@ -123,7 +123,7 @@ CUDAPICK_DEFINE_JSON(Toolkit, version, origins, defects, root, nvcc, layout, is_
                      architectures, components, msbuild_dir, cross_target)
 CUDAPICK_DEFINE_JSON(VisualStudio, root, version, name, default_toolset, is_registered)
 CUDAPICK_DEFINE_JSON(Compiler, version, origins, defects, family, cxx, wrapper, backend, flags, target, glibc,
-                     uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda, gcc_dir, default_architecture)
+                     uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda, default_architecture)
 CUDAPICK_DEFINE_JSON(MpiWrapper, program, origin)
 CUDAPICK_DEFINE_JSON(Gpu, name, architecture)
 CUDAPICK_DEFINE_JSON(System, id, like, version, processor, glibc, runtime)
@@ -139,7 +139,7 @@ CUDAPICK_DEFINE_JSON(Handover, root, nvcc, view, unaided, variables, cmake_varia
 CUDAPICK_DEFINE_JSON(Toolchain, toolkit, host, host_is_pinned, project_compiler, replaces_project_compiler, libraries,
                      architectures, architectures_are_pinned, standard, allows_unsupported_compiler, repaired_functions, verdict, proof_seconds,
                      toolkit_pin, toolkit_reason, host_reason, architecture_reason, handover, mpi_wrapper, cuda_compiler,
-                     spare_host, was_started)
+                     spare_host, was_started, target_is_pinned, unknown_compiler)
 CUDAPICK_DEFINE_JSON(Rejection, path, title, code, reason)
 CUDAPICK_DEFINE_JSON(Answer, toolchain, findings, rejections)
 CUDAPICK_DEFINE_JSON(TrialResult, verdict, blame, library, code, evidence, clashing_functions, seconds, was_started)

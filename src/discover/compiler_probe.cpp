@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "catalog/codes.hpp"
+#include "catalog/processors.hpp"
 #include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
@@ -111,8 +112,13 @@ Compiler examine_afresh(Machine& machine, const Path& program, const Strings& fl
   read_include_dirs(machine, macros.errors, compiler);
   read_plan(machine, run({"-###", "-x", "c++", "/dev/null"}).errors, compiler);
   compiler.runtime = examine_cxx_runtime(machine, machine.first_in(compiler.link_dirs, "libstdc++.so"));
-  if (!compiler.target.empty() && !replaced(compiler.target, "powerpc", "ppc").starts_with(processor_name())) {
+  if (!compiler.target.empty() && processor_of_target(compiler.target) != processor_name()) {
     compiler.defects.push_back(defect(code::cross_compiler, "it compiles for " + compiler.target));
+  }
+  if (compiler.family == Family::clang) {
+    static const Pattern k_gpu(R"re("-target-cpu" "sm_(\d+)")re");
+    const ProcessResult plan = run({"-###", "-x", "cuda", "-nocudainc", "-nocudalib", "-c", "/dev/null"});
+    compiler.default_architecture = parse_number(k_gpu.first_group(plan.errors)).value_or(0);
   }
   // Debian's script only chooses among the installed compilers.
   static const Pattern k_driver(R"((?m)^COLLECT_GCC=(.+))");

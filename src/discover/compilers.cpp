@@ -3,9 +3,11 @@
 #include <set>
 
 #include "catalog/codes.hpp"
+#include "catalog/compiler_names.hpp"
 #include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/compiler_probe.hpp"
+#include "discover/mpi_wrapper.hpp"
 #include "discover/windows/msvc.hpp"
 #include "machine/typed_path.hpp"
 #include "os/system.hpp"
@@ -43,19 +45,27 @@ Setting project_setting(Machine& machine, const Needs& needs) {
 
 class CompilerSearch {
  public:
-  explicit CompilerSearch(Machine& machine) : m_machine(machine) {}
+  CompilerSearch(Machine& machine, const std::string& processor, std::vector<MpiWrapper>& wrappers)
+      : m_machine(machine),
+        m_name(formatted(R"(({}-[\w.-]*(linux|conda)[\w.]*(-gnu)?-|cuda-)?(g|clang)\+\+(-?[\d.]+)?)",
+                         replaced(Pattern::escaped(processor), "ppc", "(ppc|powerpc)"))),
+        m_wrappers(wrappers) {}
 
   void add_named(const std::string& value, const Origin& origin) {
     const Path program = program_named_by(m_machine, typed_command(m_machine, value));
+    const bool may_run = is_trusted(m_machine, program, origin.via == Via::default_compiler ? Origin{} : origin);
+    if (const Path under = may_run ? compiler_under_mpi_wrapper(m_machine, program) : Path(); !under.empty()) {
+      m_wrappers.insert(std::ranges::upper_bound(m_wrappers, origin, {}, &MpiWrapper::origin), {program, origin});
+      // A pin holds the wrapper. The compiler under it is only the first to be tried.
+      return add(under, {Rank::preference, is_pin(origin.rank) ? 0 : origin.order, origin.source, origin.via});
+    }
     if (!program.empty()) return add(program, origin);
     if (!is_pin(origin.rank)) return;
     m_candidates.add(value, origin, [this, value] { return examine_named_compiler(m_machine, value); });
   }
 
   void add_folder(const Path& folder, const Origin& found_by) {
-    static const Pattern k_name(formatted(R"(({}-[\w.-]*(linux|conda)[\w.]*(-gnu)?-|cuda-)?(g|clang)\+\+(-?[\d.]+)?)",
-                                          replaced(processor_name(), "ppc", "(ppc|powerpc)")));
-    std::vector<Path> programs = m_machine.children(folder, k_name);
+    std::vector<Path> programs = m_machine.children(folder, m_name);
     if (programs.empty() || !m_searched.insert(m_machine.real(folder)).second) return;
     // Of several names for one program, `g++-12` says the most.
     std::ranges::stable_sort(programs, {}, [](const Path& program) {
@@ -98,6 +108,8 @@ class CompilerSearch {
   }
 
   Machine& m_machine;
+  Pattern m_name;
+  std::vector<MpiWrapper>& m_wrappers;
   Candidates<Compiler> m_candidates;
   std::set<Path> m_searched;
 };
@@ -142,9 +154,35 @@ std::optional<Compiler> find_project_compiler(Machine& machine, const Needs& nee
   return compiler;
 }
 
-std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs, const Places& places, Reach reach) {
-  if constexpr (k_on_windows) return windows::find_compilers(machine, needs);
-  CompilerSearch search(machine);
+bool names_other_cuda_compiler(Machine& machine, const std::string& value) {
+  const Strings words = typed_command(machine, value);
+  return !words.empty() && !is_named_nvcc(words[0]) && !machine.find_program(words[0]).empty();
+}
+
+std::optional<Compiler> find_cuda_compiler(Machine& machine, const Needs& needs) {
+  if (!needs.compiler || needs.compiler->kind == CudaCompiler::nvcc) return std::nullopt;
+  const auto& [setting, kind, clang_versions] = *needs.compiler;
+  Strings words = typed_command(machine, setting.value);
+  if (clang_versions) {
+    // `clang` means the one on PATH first, and `clang-19` the one of that name. The search finds the others.
+    const std::string versions = clang_versions->text();
+    words = {parse_number(versions) ? "clang++-" + versions : "clang++"};
+  }
+  const Path program = program_named_by(machine, words);
+  if (program.empty() || (clang_versions && !is_trusted(machine, program, {}))) return std::nullopt;
+  Compiler compiler =
+      k_on_windows ? Compiler{.cxx = program} : examine_compiler(machine, program, {words.begin() + 1, words.end()});
+  compiler.origins = {setting.origin};
+  return compiler;
+}
+
+void find_compilers(Machine& machine, const Needs& needs, const Places& places, Reach reach, Inventory& inventory) {
+  if constexpr (k_on_windows) {
+    inventory.compilers = windows::find_compilers(machine, needs);
+    return;
+  }
+  const std::string& cross = inventory.cross_processor;
+  CompilerSearch search(machine, cross.empty() ? processor_name() : cross, inventory.mpi_wrappers);
   for (const auto& [setting, demand] : needs.hosts) {
     if (!demand) search.add_named(setting.value, setting.origin);
   }
@@ -158,13 +196,15 @@ std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs, const
   search.add_named(machine.variable("NVCC_CCBIN"), {Rank::preference, ++order, "NVCC_CCBIN"});
   const Setting project = project_setting(machine, needs);
   search.add_named(project.value, {Rank::preference, ++order, project.origin.source, project.origin.via});
+  if (!cross.empty())
+    search.add_named(cross + "-linux-gnu-g++", {Rank::preference, ++order, "the default", Via::default_compiler});
 
   if (reach == Reach::everything) {
     for (const Path& folder : machine.search_path()) search.add_folder(folder, {.source = "PATH"});
     for (const Place& place : places) search.add_folder(place.prefix / "bin", place.origin);
     search.add_folder("/usr/bin/cuda", {.source = "cuda-gcc"});
   }
-  return search.finish();
+  inventory.compilers = search.finish();
 }
 
 }  // namespace cudapick

@@ -3,6 +3,7 @@
 #include "catalog/libraries.hpp"
 #include "catalog/variables.hpp"
 #include "discover/compilers.hpp"
+#include "discover/cross.hpp"
 #include "discover/driver.hpp"
 #include "discover/libraries.hpp"
 #include "discover/places/places.hpp"
@@ -36,13 +37,15 @@ std::vector<Setting> settings_from_variables(Machine& machine) {
   for (const std::string& name : variables_that(Use::nvcc_flags)) {
     if (contains(machine.variable(name), "-allow-unsupported-compiler")) add("allow-unsupported-compiler", "", name);
   }
+  if (const std::string named = machine.variable("CUDACXX"); names_other_cuda_compiler(machine, named))
+    add("compiler", named, "CUDACXX");
   return settings;
 }
 
 }  // namespace
 
 Scope Scope::whole_machine() {
-  Scope scope;
+  Scope scope{.is_for_a_build = false};
   for (const LibraryKind& kind : library_kinds()) {
     if (kind.is_separate) scope.libraries.push_back(kind.name);
   }
@@ -66,11 +69,15 @@ Inventory discover(Machine& machine, const Needs& needs, const Scope& scope) {
       },
       [&] {
         inventory.project_compiler = find_project_compiler(machine, needs);
-        inventory.compilers = find_compilers(machine, needs, places, scope.reach);
+        if (scope.is_for_a_build || needs.processor)
+          inventory.cross_processor = find_cross_processor_asked(machine, needs, inventory.project_compiler);
+        find_compilers(machine, needs, places, scope.reach, inventory);
+        inventory.cuda_compiler = find_cuda_compiler(machine, with_settings(needs, inventory.settings));
       },
       [&] { inventory.driver = find_driver(machine); },
   };
   for_each_in_parallel(searches.size(), [&](size_t index) { searches[index](); });
+  if (!inventory.cross_processor.empty()) examine_for_processor(machine, needs, inventory);
   return inventory;
 }
 

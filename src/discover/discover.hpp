@@ -15,6 +15,8 @@ struct Scope {
   Reach reach = Reach::everything;
   /// The separately shipped libraries to look for.
   Strings libraries;
+  /// Then a cross compiler in CXX or its like has every part judged for its processor.
+  bool is_for_a_build = true;
 
   /// Every part of every kind.
   static Scope whole_machine();

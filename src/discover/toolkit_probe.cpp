@@ -86,8 +86,21 @@ void note_mixed_releases(Machine& machine, Toolkit& toolkit) {
           is_whole ? runtime->release() == toolkit.version.release() : runtime->major() == toolkit.version.major());
 }
 
-Toolkit examine_afresh(Machine& machine, const Path& nvcc) {
-  Toolkit toolkit{.nvcc = nvcc};
+void take_cross_folders(Machine& machine, Toolkit& toolkit) {
+  const Path target = machine.real(toolkit.root / toolkit.cross_target);
+  toolkit.include_dirs = {target / "include"};
+  toolkit.library_dirs = {target / "lib"};
+  toolkit.stubs_dir = machine.is_folder(target / "lib/stubs") ? target / "lib/stubs" : Path();
+  const std::vector<Path> runtimes = shared_libraries(machine, target / "lib", "cudart");
+  toolkit.cudart = runtimes.empty() ? Path() : runtimes.back();
+  // NVIDIA's cross packages have most libraries only as stubs to link with.
+  if (!toolkit.stubs_dir.empty()) toolkit.library_dirs.push_back(toolkit.stubs_dir);
+  // The root's own include and lib64 are this machine's.
+  toolkit.is_classic = false;
+}
+
+Toolkit examine_afresh(Machine& machine, const Path& nvcc, const Path& cross_target) {
+  Toolkit toolkit{.nvcc = nvcc, .cross_target = cross_target};
   machine.watch(nvcc);
   const ProcessResult banner = machine.run({nvcc.string(), "--version"});
   if (const auto version = parse_nvcc_banner(banner.output); version && banner.succeeded()) {
@@ -99,6 +112,7 @@ Toolkit examine_afresh(Machine& machine, const Path& nvcc) {
     machine.forget_here();
   }
   map_layout(machine, toolkit);
+  if (!cross_target.empty()) take_cross_folders(machine, toolkit);
   // So it keeps its rank, and is not passed over in silence.
   if (!toolkit.version.known()) toolkit.version = release_of_own_headers(machine, toolkit);
   note_missing_files(machine, toolkit);
@@ -119,8 +133,9 @@ std::optional<Version> parse_nvcc_banner(std::string_view text) {
   return Version::parse(k_banner.first_group(text));
 }
 
-Toolkit examine_toolkit(Machine& machine, const Path& nvcc) {
-  return machine.remember<Toolkit>("toolkit", nvcc.string(), [&](Machine& m) { return examine_afresh(m, nvcc); });
+Toolkit examine_toolkit(Machine& machine, const Path& nvcc, const Path& cross_target) {
+  return machine.remember<Toolkit>("toolkit", formatted("{}\n{}", nvcc, cross_target),
+                                   [&](Machine& inner) { return examine_afresh(inner, nvcc, cross_target); });
 }
 
 bool is_toolkit_remnant(Machine& machine, const Path& root) {

@@ -5,7 +5,7 @@
 namespace cudapick {
 
 /// All the facts about the toolkit of a located nvcc.
-Toolkit examine_toolkit(Machine& machine, const Path& nvcc);
+Toolkit examine_toolkit(Machine& machine, const Path& nvcc, const Path& cross_target = {});
 
 /// Whether a folder without nvcc is what is left of a toolkit, or a part of one.
 bool is_toolkit_remnant(Machine& machine, const Path& root);

@@ -4,6 +4,7 @@
 #include "catalog/layouts.hpp"
 #include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
+#include "discover/compilers.hpp"
 #include "discover/nvcc_location.hpp"
 #include "discover/toolkit_probe.hpp"
 #include "discover/windows/saved_variables.hpp"
@@ -36,7 +37,7 @@ class ToolkitSearch {
 
   void add_variable(const std::string& name, Rank rank, int order) {
     const std::string value = m_machine.variable(name);
-    if (cleaned(value).empty() || (name == "CUDACXX" && contains(value, "clang"))) return;
+    if (cleaned(value).empty() || (name == "CUDACXX" && names_other_cuda_compiler(m_machine, value))) return;
     const std::vector<Path> programs = programs_named_by(value, names_a_program(name));
     if (programs.empty()) {
       if (rank == Rank::variable) warn_of_dangling(name, value);

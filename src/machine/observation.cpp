@@ -30,6 +30,12 @@ Command probe_command(Strings arguments, Environment environment) {
     command.time_limit = std::chrono::seconds(*seconds);
   }
   environment["LC_ALL"] = "C";
+  // A sanitizer that is preloaded for the user's own program crashes nvcc, and fails compilers for their leaks.
+  if (const auto preload = environment.find("LD_PRELOAD"); preload != environment.end()) {
+    static const Pattern k_sanitizer(R"((.*/)?lib(clang_rt\.)?(a|hwa|l|m|t|ub)san\b[^/]*)");
+    const auto is_kept = [](const std::string& library) { return !k_sanitizer.matches(library); };
+    preload->second = joined(filtered(split(preload->second, ": "), is_kept), ":");
+  }
   command.environment = std::move(environment);
   return command;
 }

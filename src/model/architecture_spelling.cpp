@@ -1,18 +1,25 @@
 #include "model/architecture_spelling.hpp"
 
 namespace cudapick {
+namespace {
+
+/// CMake before 4.0 and torch refuse a family's `f`. They get the number, and nvcc's launcher puts the letter back.
+std::string variant_without_family(const Architecture& one) { return one.variant == "f" ? "" : one.variant; }
+
+}  // namespace
 
 std::string cmake_architectures(const std::vector<Architecture>& architectures) {
   const auto spelled = [](const Architecture& one) {
-    if (one.sass == one.ptx) return one.name();
-    return one.name() + (one.ptx ? "-virtual" : "-real");
+    std::string name = std::to_string(one.number) + variant_without_family(one);
+    if (one.sass == one.ptx) return name;
+    return name + (one.ptx ? "-virtual" : "-real");
   };
   return joined(mapped(architectures, spelled), ";");
 }
 
 std::string torch_architectures(const std::vector<Architecture>& architectures) {
   const auto spelled = [](const Architecture& one) {
-    return formatted("{}.{}{}{}", one.number / 10, one.number % 10, one.variant, one.ptx ? "+PTX" : "");
+    return formatted("{}.{}{}{}", one.number / 10, one.number % 10, variant_without_family(one), one.ptx ? "+PTX" : "");
   };
   return joined(mapped(architectures, spelled), ";");
 }

@@ -19,7 +19,7 @@ const std::vector<RequestKey>& request_keys() {
       {"for", "FRAMEWORK", "Match the CUDA release of an installed framework: torch", {"torch"}},
       {"python", "PATH", "The Python environment: its folder or its python"},
       {"target", "FILE|slurm:PARTITION|aarch64", "Build for other machines; may be repeated", {"aarch64"}},
-      {"compiler", "nvcc|clang|PATH", "What compiles CUDA", {"nvcc", "clang"}},
+      {"compiler", "nvcc|clang|PATH", "What compiles CUDA: nvcc, clang, clang-19 or a program", {"nvcc", "clang"}},
       {"locked", "", "Use exactly the versions in cudapick.lock, or refuse"},
       {"disable", "MECHANISMS", "Parts of the hand-over to leave out; `run --dry-run` names them", mechanism_names()},
   };

@@ -31,6 +31,8 @@ bool contradicts(const Setting& asked, const Request& lock) {
     const HostDemand held = parse_host_demand(*locked).value_or(HostDemand{});
     return demand && (demand->family != held.family || rules_out(demand->versions, held.versions));
   }
+  if (asked.key == "compiler" && locked != nullptr)
+    return parse_needs({{asked}}).compiler.value().kind == CudaCompiler::nvcc;
   if (asked.key != "with") return false;
   const std::vector<LibraryNeed> held = parse_needs(lock).libraries;
   return std::ranges::any_of(parse_needs({{asked}}).libraries, [&](const LibraryNeed& need) {
@@ -58,6 +60,7 @@ std::string lock_text(const Toolchain& toolchain, const Needs& needs) {
       "cuda = \"{}\"\nhost = \"{}-{}\"\nwith = {}\n",
       toolchain.toolkit.version, lowercase(title(host.family)), host.version, toml_list(libraries));
 
+  if (toolchain.cuda_compiler == CudaCompiler::clang) text += formatted("compiler = \"clang-{}\"\n", host.version);
   // `native` describes this machine, not the project.
   if (needs.architectures && !needs.architectures->named.empty())
     text += formatted("arch = {}\n", toml_list(mapped(needs.architectures->named, flag_spelling)));
@@ -86,7 +89,8 @@ std::vector<Setting> read_lock_file(const Path& file) {
       throw Error::bad_input(formatted("{} lacks `{}`", file, key), "write it again with `cudapick lock`");
   }
   for (Setting& setting : lock.settings) {
-    const bool is_version = setting.key == "cuda" || setting.key == "host" || setting.key == "with";
+    const bool is_version =
+        setting.key == "cuda" || setting.key == "host" || setting.key == "with" || setting.key == "compiler";
     setting.origin.via = Via::lock_file;
     setting.origin.rank = is_version ? Rank::flag : Rank::project_file;
     setting.origin.order = is_version ? k_lock_order : 1;

@@ -1,5 +1,6 @@
 #include "request/needs.hpp"
 
+#include "catalog/compiler_names.hpp"
 #include "catalog/libraries.hpp"
 #include "request/targets.hpp"
 #include "util/pattern.hpp"
@@ -70,6 +71,24 @@ int parse_standard(const Setting& setting) {
   return std::stoi(groups->front());
 }
 
+CompilerNeed parse_compiler(const Setting& setting) {
+  if (is_named_nvcc(lowercase(last_program_in(setting.value)))) return {setting};
+  const auto demand = parse_host_demand(setting);
+  if (!demand) return {setting, CudaCompiler::other};
+  if (demand->family != Family::clang)
+    refuse_setting(setting, "that cannot compile CUDA",
+                   "write nvcc, clang or clang-19; nvcc's own compiler is `--host`");
+  return {setting, CudaCompiler::clang, demand->versions};
+}
+
+void add_compiler(const Setting& setting, Needs& needs) {
+  needs.compiler = parse_compiler(setting);
+  // CUDACXX and CMAKE_CUDA_COMPILER pin a toolkit by their own rules.
+  const bool is_ours = setting.origin.rank == Rank::flag || setting.origin.rank == Rank::setting;
+  if (is_ours && needs.compiler->kind == CudaCompiler::nvcc && lowercase(cleaned(setting.value)) != "nvcc")
+    needs.toolkits.push_back({setting});
+}
+
 }  // namespace
 
 std::string as_typed(const Setting& setting) {
@@ -124,6 +143,8 @@ Needs parse_needs(const Request& request) {
     if (setting.key == "host") needs.hosts.push_back({setting, parse_host_demand(setting)});
     if (setting.key.ends_with(k_root_ending)) needs.library_roots.push_back(setting);
     if (setting.key == "cxx" && !needs.project_compiler) needs.project_compiler = setting;
+    if (setting.key == "project-target" && !needs.project_target) needs.project_target = setting;
+    if (setting.key == "compiler" && !needs.compiler) add_compiler(setting, needs);
     if (setting.key == "python" && !needs.python) needs.python = setting;
     if (setting.key == "for" && !needs.framework) needs.framework = checked_framework(setting);
     if (setting.key == "with") add_libraries(setting, needs.libraries);

@@ -34,6 +34,15 @@ struct PartNeed {
   std::optional<Demand> demand;
 };
 
+/// What is to compile the CUDA files.
+struct CompilerNeed {
+  Setting setting;
+  /// `other` for a program, which may yet turn out to be Clang.
+  CudaCompiler kind = CudaCompiler::nvcc;
+  /// For `clang` or `clang-19`.
+  std::optional<VersionRange> clang_versions;
+};
+
 struct ProcessorNeed {
   /// As `uname -m` would say.
   std::string name;
@@ -48,6 +57,9 @@ struct Needs {
   std::vector<PartNeed<HostDemand>> hosts;
   std::vector<Setting> library_roots;
   std::optional<Setting> project_compiler;
+  /// The processor or system that the project's own settings build for, such as a toolchain file's.
+  std::optional<Setting> project_target;
+  std::optional<CompilerNeed> compiler;
   std::optional<Setting> python;
   std::optional<Setting> framework;
   std::vector<LibraryNeed> libraries;

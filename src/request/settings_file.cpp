@@ -152,6 +152,10 @@ class SettingsReader {
       refuse_setting(setting, "this file holds requirements, never programs",
                      "write gcc, gcc-12, \"gcc<14\", clang or msvc; a program belongs in --host or CUDAPICK_HOST");
     }
+    if (setting.key == "compiler" && lowercase(setting.value) != "nvcc" && !parse_host_demand(setting)) {
+      refuse_setting(setting, "this file holds requirements, never programs",
+                     "write nvcc, clang or clang-19; a program belongs in --compiler or CUDAPICK_COMPILER");
+    }
     if (setting.key == "locked") is_switched_on(setting);
     parse_needs({{setting}});
   }

@@ -47,6 +47,35 @@ std::string reason_for_host(const Toolchain& toolchain, const Shortlist& shortli
   return "the newest that works";
 }
 
+void note_project_compiler(const Compiler& own, const SearchResult& result, const Toolchain& toolchain,
+                           std::vector<Finding>& findings) {
+  Finding cause = combined_defects(own).value_or(
+      Finding{.code = code::host_link_mismatch, .message = "it " + result.link_evidence});
+  // Whoever asks for another processor expects another compiler than the default.
+  if (cause.code == code::cross_compiler && own.origin().via == Via::default_compiler) return;
+  if (toolchain.replaces_project_compiler) {
+    cause.message =
+        formatted("the project's compiler {} is replaced by {}, since {}", own.cxx, toolchain.host.cxx, cause.message);
+  } else if (cause.code == code::cc1plus_missing) {
+    cause.message = formatted("{} names {}, which was left out of the proof, since {}", own.origin().source, own.cxx,
+                              cause.message);
+    cause.remedy = formatted("if C++ files fail to compile, set it to {}", toolchain.host.cxx);
+  } else {
+    return;
+  }
+  cause.severity = Severity::warning;
+  findings.push_back(std::move(cause));
+}
+
+/// The toolkit and the host compiler were tried with nvcc, which says little about this build.
+void note_unknown_compiler(const Setting& asked, Answer& answer) {
+  Toolchain& toolchain = answer.toolchain.value();
+  toolchain.verdict = Verdict::unproved;
+  answer.findings.push_back({code::compiler_unproved, Severity::warning,
+                             formatted("{} is neither nvcc nor Clang, so it was not proved; only the nvcc of {} was",
+                                       as_typed(asked), title(toolchain.toolkit))});
+}
+
 void note_caveats(const Inventory& inventory, const Needs& needs, const SearchResult& result,
                   const Toolchain& toolchain, std::vector<Finding>& findings) {
   const Toolkit& toolkit = toolchain.toolkit;
@@ -65,11 +94,7 @@ void note_caveats(const Inventory& inventory, const Needs& needs, const SearchRe
          formatted("glibc {} and {} declare {} differently, so the build gets a corrected copy of crt/math_functions.h",
                    toolchain.host.glibc, title(toolkit), listed(toolchain.repaired_functions, "and"))});
   }
-  if (toolchain.replaces_project_compiler && inventory.project_compiler) {
-    findings.push_back({code::host_link_mismatch, Severity::warning,
-                        formatted("the project's compiler {} is replaced by {}, since it {}",
-                                  inventory.project_compiler->cxx, toolchain.host.cxx, result.link_evidence)});
-  }
+  if (inventory.project_compiler) note_project_compiler(*inventory.project_compiler, result, toolchain, findings);
   append(findings, running_caveats(toolchain, inventory, needs));
   const GpuFit fit = gpu_fit(toolkit, inventory.driver);
   if (fit.obstacle) {
@@ -77,7 +102,7 @@ void note_caveats(const Inventory& inventory, const Needs& needs, const SearchRe
     findings.back().toolkit = toolkit.root;
     findings.back().message =
         formatted("programs built with {} will not run on this machine: {}", title(toolkit), fit.obstacle->message);
-  } else if (!needs.architectures && needs.targets.empty() && !toolchain.architectures.empty()) {
+  } else if (!fit.required.empty() && !needs.architectures && !toolchain.architectures.empty()) {
     findings.push_back(
         {code::ptx_too_new_for_driver, Severity::note,
          formatted("building for {}: {}", describe(toolchain.architectures), toolchain.architecture_reason)});
@@ -135,7 +160,7 @@ std::vector<Rejection> all_rejections(const Inventory& inventory, const Shortlis
   for (const Rejection& rejection : result.rejections) listed.insert(rejection.path);
   const Finding lower{.code = k_outranked, .message = "it ranks lower"};
   for (const Compiler& compiler : inventory.compilers) {
-    if (!listed.contains(compiler.cxx))
+    if (!listed.contains(compiler.cxx) && toolchain.cuda_compiler != CudaCompiler::clang)
       rejections.push_back(rejection_of(compiler, host_misfit(toolchain.toolkit, compiler).value_or(lower)));
   }
   for (const Library& library : toolchain.libraries) listed.insert(library.file);
@@ -160,6 +185,10 @@ Answer answer_of(const Inventory& inventory, const Needs& needs, const Shortlist
   if (!shortlist.toolkits.followed.empty()) answer.toolchain->toolkit_pin = shortlist.toolkits.followed[0].origin.rank;
   answer.toolchain->toolkit_reason = reason_for_toolkit(answer.toolchain->toolkit, shortlist);
   answer.toolchain->host_reason = reason_for_host(*answer.toolchain, shortlist, result);
+  if (needs.compiler && answer.toolchain->cuda_compiler == CudaCompiler::clang)
+    answer.toolchain->host_reason = "from " + needs.compiler->setting.origin.source;
+  if (needs.compiler && answer.toolchain->cuda_compiler == CudaCompiler::other)
+    note_unknown_compiler(needs.compiler->setting, answer);
   note_passed_over(result, answer.findings);
   note_caveats(inventory, needs, result, *answer.toolchain, answer.findings);
   return answer;

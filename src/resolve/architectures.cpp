@@ -1,6 +1,7 @@
 #include "resolve/architectures.hpp"
 
 #include "catalog/codes.hpp"
+#include "catalog/gpu_images.hpp"
 #include "catalog/releases.hpp"
 #include "catalog/titles.hpp"
 #include "util/pattern.hpp"
@@ -33,6 +34,17 @@ std::string why_not_compilable(const Toolkit& toolkit, const Architecture& archi
   const bool has_family = architecture.number >= 100 && has_trait(toolkit.version, Trait::has_family_architectures);
   const bool has_variant = architecture.variant.empty() || (architecture.variant == "a" ? has_specific : has_family);
   return has_variant ? "" : formatted("it has sm_{} but no sm_{}", architecture.number, architecture.name());
+}
+
+bool is_meant_to_run_here(const Needs& needs, const std::optional<Driver>& driver) {
+  const auto& list = needs.architectures ? needs.architectures : needs.project_architectures;
+  // A project's `all-major` or `Ampere` is read as an empty list.
+  if (!list || list->native || list->named.empty() || !driver) return true;
+  return std::ranges::any_of(driver->gpus, [&](const Gpu& gpu) {
+    return std::ranges::any_of(list->named, [&](const Architecture& one) {
+      return one.number == gpu.architecture || image_fits(one.number, one.variant, false, gpu.architecture);
+    });
+  });
 }
 
 GpuFit gpu_fit(const Toolkit& toolkit, const std::optional<Driver>& driver) {

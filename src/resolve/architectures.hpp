@@ -18,4 +18,7 @@ struct GpuFit {
 
 GpuFit gpu_fit(const Toolkit& toolkit, const std::optional<Driver>& driver);
 
+/// False when the architectures that were named show that the build is for other machines.
+bool is_meant_to_run_here(const Needs& needs, const std::optional<Driver>& driver);
+
 }  // namespace cudapick

@@ -2,6 +2,8 @@
 
 #include "catalog/codes.hpp"
 #include "resolve/answer.hpp"
+#include "resolve/compiler_rules.hpp"
+#include "resolve/cross.hpp"
 #include "resolve/locked.hpp"
 #include "resolve/refusal.hpp"
 #include "resolve/targets.hpp"
@@ -22,14 +24,22 @@ std::optional<Finding> obstacle(const Inventory& inventory, const Needs& needs) 
                    needs.architectures->origin.source + " asks for `native`, but no GPU is visible",
                    "name the architecture, as in `--arch 86`, or check the driver and CUDA_VISIBLE_DEVICES"};
   }
-  const auto& project = inventory.project_compiler;
-  if (project && !project->defects.empty() && project->defects[0].code == code::cross_compiler) {
-    return Finding{code::cross_compiler, Severity::error,
-                   formatted("the project's compiler {} compiles for {}, and cudapick proves only native builds",
-                             project->cxx, project->target),
-                   "run this build without cudapick"};
-  }
-  return std::nullopt;
+  if (auto finding = cross_obstacle(inventory, needs)) return finding;
+  return missing_cuda_compiler(inventory, needs);
+}
+
+/// Without cudapick, nvcc would not have got a wrapper that only CXX names. So one that fails it must not stop a build.
+std::optional<Answer> choose_without_mpi(const Inventory& found, const Needs& needs, const Prover& prove) {
+  if (found.mpi_wrappers.empty() || is_pin(found.mpi_wrappers[0].origin.rank)) return std::nullopt;
+  Inventory inventory = found;
+  inventory.mpi_wrappers.clear();
+  Answer answer = choose(inventory, needs, prove);
+  if (!answer.toolchain) return std::nullopt;
+  const Path& wrapper = found.mpi_wrappers[0].program;
+  answer.findings.push_back({code::trial_failed, Severity::warning,
+                             formatted("nvcc does not work with {}, so CUDA files get no MPI flags from it", wrapper),
+                             formatted("see why with `cudapick --host {}`", wrapper)});
+  return answer;
 }
 
 }  // namespace
@@ -54,6 +64,7 @@ Answer choose(const Inventory& found, const Needs& asked, const Prover& prove) {
   const SearchResult result = search(inventory, needs, shortlist, prove_and_note, SearchDepth::exhaustive);
   Answer answer = answer_of(inventory, needs, shortlist, result);
   if (answer.toolchain) return answer;
+  if (auto plain = choose_without_mpi(found, asked, prove)) return std::move(*plain);
   const Prover suggest = [&](Toolchain& toolchain) {
     std::vector<Path> parts = {toolchain.host.cxx};
     append(parts, mapped(toolchain.libraries, &Library::file));
@@ -63,9 +74,9 @@ Answer choose(const Inventory& found, const Needs& asked, const Prover& prove) {
     }
     return TrialResult{};
   };
-  answer.findings.insert(
-      answer.findings.begin(),
-      with_lock_difference(explain_refusal(inventory, needs, shortlist, result, suggest), inventory, needs));
+  const Finding refusal = explain_refusal(inventory, needs, shortlist, result, suggest);
+  answer.findings.insert(answer.findings.begin(), as_cross_refusal(with_lock_difference(refusal, inventory, needs),
+                                                                   inventory, needs, result.setbacks));
   return answer;
 }
 
@@ -85,6 +96,8 @@ std::optional<Answer> choose_first(const Inventory& found, const Needs& asked, c
   const SearchResult result = search(inventory, needs, shortlist, prove, SearchDepth::first_choice);
   if (!result.toolchain || !result.rejections.empty()) return std::nullopt;
   if (!running_caveats(*result.toolchain, inventory, needs).empty()) return std::nullopt;
+  if (result.toolchain->cuda_compiler == CudaCompiler::clang && result.toolchain->spare_host.empty())
+    return std::nullopt;
   const auto is_stray = [&](const Library& copy) { return !copy.origins.empty() && copy.origin().rank == Rank::other; };
   if (std::ranges::any_of(result.toolchain->libraries, is_stray)) return std::nullopt;
   return answer_of(inventory, needs, shortlist, result);

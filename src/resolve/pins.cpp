@@ -62,7 +62,11 @@ Pinned<Compiler> pinned_compilers(const Inventory& inventory, const Needs& needs
     return {setting.origin, as_typed(setting),
             [demand](const Compiler& c) { return c.family == demand->family && demand->versions.contains(c.version); }};
   };
-  return apply_pins(pointers_to(inventory.compilers), mapped(needs.hosts, pin_of));
+  // A pin on an MPI wrapper leaves the compiler under it open.
+  const auto hosts = filtered(needs.hosts, [&](const PartNeed<HostDemand>& need) {
+    return !has(mapped(inventory.mpi_wrappers, &MpiWrapper::origin), need.setting.origin);
+  });
+  return apply_pins(pointers_to(inventory.compilers), mapped(hosts, pin_of));
 }
 
 Pinned<Library> pinned_libraries(const Inventory& inventory, const Needs& needs, const std::string& name) {

@@ -3,6 +3,7 @@
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
+#include "resolve/compiler_rules.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/msvc_remedy.hpp"
 #include "resolve/ranking.hpp"
@@ -79,7 +80,7 @@ class Refusal {
     std::vector<Strings> rows = mapped(main.rejections, [](const Rejection& r) {
       return Strings{r.path.string(), r.title, r.reason};
     });
-    if (main.culprit == Culprit::host && m_shortlist.compilers.parts.empty()) {
+    if (main.culprit == Culprit::host && m_shortlist.compilers.parts.empty() && !is_for_clang()) {
       rows = mapped(m_inventory.compilers, [](const Compiler& c) {
         return Strings{c.cxx.string(), title(c), "was not asked for"};
       });
@@ -96,7 +97,28 @@ class Refusal {
  private:
   [[nodiscard]] bool is_windows() const { return m_inventory.system.id == "windows"; }
 
+  [[nodiscard]] bool is_for_clang() const { return cuda_compiler_of(m_inventory, m_needs) == CudaCompiler::clang; }
+
+  [[nodiscard]] static std::string clang_remedy(const Setback& setback) {
+    if (setback.code == code::math_libs_not_found) {
+      return install_remedy("a toolkit with cuRAND", "",
+                            formatted("--cuda {} --with curand", setback.toolkit->version.release()));
+    }
+    if (setback.code == code::host_library_too_new)
+      return "install an older GCC, whose standard library Clang is then given";
+    if (setback.code != code::clang_rejects_toolkit) return "repair that Clang, or name another with `--compiler`";
+    return "use a newer Clang, or " +
+           install_remedy("an older toolkit", "",
+                          formatted("--cuda \"<{}\" --with curand", setback.toolkit->version.major()));
+  }
+
+  [[nodiscard]] bool is_clangs(const Setback& setback) const {
+    return is_for_clang() && (setback.culprit == Culprit::host ||
+                              (setback.culprit == Culprit::toolkit && setback.code == code::math_libs_not_found));
+  }
+
   [[nodiscard]] bool is_mended_by_install(const Setback& setback) const {
+    if (is_clangs(setback)) return false;
     if (setback.culprit == Culprit::toolkit) return setback.toolkit->defects.empty();
     return setback.code != code::path_unusable && borrowed_headers_hint(setback).empty();
   }
@@ -120,6 +142,8 @@ class Refusal {
         title(toolkit) + (by_variable ? formatted(" (from {})", toolkit_pins[0].origin.source) : "");
     if (setback.culprit == Culprit::toolkit)
       return formatted("{} at {} cannot be used: {}", named, toolkit.root, setback.reason);
+    if (setback.culprit == Culprit::host && is_for_clang())
+      return formatted("the Clang of {} does not work with {}", as_typed(m_needs.compiler.value().setting), named);
     if (setback.culprit == Culprit::host) {
       if (m_shortlist.compilers.followed.empty()) return "no installed host compiler works with " + named;
       const std::string& pin = m_shortlist.compilers.followed[0].text;
@@ -137,6 +161,7 @@ class Refusal {
   [[nodiscard]] std::string remedy(const Setback& setback) const {
     const Toolkit& toolkit = *setback.toolkit;
     const std::string release = toolkit.version.known() ? toolkit.version.release().text() : "";
+    if (is_clangs(setback)) return clang_remedy(setback);
     if (setback.code == code::path_unusable)
       return "link to it from a folder with a plain name, and give that to `--host`";
     if (setback.culprit == Culprit::host && is_windows()) {
@@ -231,6 +256,8 @@ class Refusal {
 
 std::string summary_of(const Setback& setback) {
   if (setback.culprit == Culprit::toolkit) return setback.reason;
+  if (setback.code == code::clang_rejects_toolkit && !setback.rejections.empty())
+    return formatted("{} {}", setback.rejections[0].title, setback.rejections[0].reason);
   if (setback.culprit == Culprit::host) return "no host compiler works with it";
   if (!library_kind(setback.library.name).is_separate) return "it has no " + wanted(setback.library);
   return formatted("no {} for CUDA {} can be used", wanted(setback.library), setback.toolkit->version.major());

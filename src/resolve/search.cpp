@@ -13,18 +13,25 @@ namespace cudapick {
 namespace {
 
 /// Why a toolkit that may work should wait until the others have been tried.
-std::optional<Finding> reason_to_defer(const Toolkit& toolkit, const Inventory& inventory, const Needs& needs) {
-  if (needs.architectures) {
-    return needs.architectures->native ? gpu_fit(toolkit, inventory.driver).obstacle : std::nullopt;
+struct Deferral {
+  const Toolkit* toolkit = nullptr;
+  Finding reason;
+  /// Its build would fail, which is worse than a program that runs only elsewhere.
+  bool fails_the_build = false;
+};
+
+std::optional<Deferral> deferral_of(const Toolkit& toolkit, const Inventory& inventory, const Needs& needs) {
+  if (needs.project_architectures && !needs.architectures) {
+    for (const Architecture& architecture : needs.project_architectures->named) {
+      const std::string reason = why_not_compilable(toolkit, architecture);
+      if (reason.empty()) continue;
+      const std::string message = formatted("{}, and {} names it", reason, needs.project_architectures->origin.source);
+      return Deferral{&toolkit, {code::gpu_arch_unsupported, Severity::warning, message}, true};
+    }
   }
-  if (!needs.project_architectures) return gpu_fit(toolkit, inventory.driver).obstacle;
-  for (const Architecture& architecture : needs.project_architectures->named) {
-    const std::string reason = why_not_compilable(toolkit, architecture);
-    if (reason.empty()) continue;
-    const std::string& source = needs.project_architectures->origin.source;
-    return Finding{code::gpu_arch_unsupported, Severity::warning, formatted("{}, and {} names it", reason, source)};
-  }
-  return std::nullopt;
+  if (!is_meant_to_run_here(needs, inventory.driver)) return std::nullopt;
+  const auto obstacle = gpu_fit(toolkit, inventory.driver).obstacle;
+  return obstacle ? std::optional(Deferral{&toolkit, *obstacle}) : std::nullopt;
 }
 
 /// CUDAARCHS and TORCH_CUDA_ARCH_LIST reach only some builds. Where they name this machine's GPU, the rest need it too.
@@ -34,6 +41,15 @@ bool is_built_for_here(const Needs& needs, const Driver& driver) {
   return std::ranges::any_of(driver.gpus, [&](const Gpu& gpu) { return has(named, gpu.architecture); });
 }
 
+bool must_replace_project_compiler(const Toolchain& draft, const Inventory& inventory) {
+  if (!inventory.project_compiler) return true;
+  const Compiler& own = *inventory.project_compiler;
+  if (own.defects.empty()) return false;
+  if (own.defects[0].code == code::cross_compiler) return draft.target_is_pinned;
+  // One that the user named may get its headers through flags that cudapick does not see.
+  return own.defects[0].code == code::cc1plus_missing && own.origin().via == Via::default_compiler;
+}
+
 Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Needs& needs,
                     const Shortlist& shortlist) {
   Toolchain draft{.toolkit = toolkit, .host_is_pinned = !shortlist.compilers.followed.empty()};
@@ -41,6 +57,8 @@ Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Ne
   if (inventory.project_compiler && inventory.project_compiler->defects.empty()) {
     draft.project_compiler = inventory.project_compiler;
   }
+  draft.target_is_pinned = draft.is_cross() && needs.processor;
+  draft.replaces_project_compiler = must_replace_project_compiler(draft, inventory);
   draft.standard = needs.standard.value_or(std::min(17, newest_standard(toolkit.version).value_or(17)));
   draft.allows_unsupported_compiler = needs.allows_unsupported_compiler;
   draft.architectures = wanted_architectures(needs.architectures, inventory.driver);
@@ -91,7 +109,8 @@ SearchResult search(const Inventory& inventory, const Needs& needs, const Shortl
   sort_hosts(hosts, inventory.project_compiler);
   std::stable_partition(hosts.begin(), hosts.end(), [&](const Compiler* host) { return !target_misfit(*host, needs); });
 
-  const SearchTerms terms{inventory, needs, shortlist, hosts, prove, depth};
+  const auto rules = compiler_rules_for(inventory, needs, shortlist.compilers, std::move(hosts));
+  const SearchTerms terms{inventory, needs, shortlist, *rules, prove, depth};
   SearchResult result;
   const auto is_over = [&] {
     return result.toolchain || (depth == SearchDepth::first_choice && !result.setbacks.empty());
@@ -99,18 +118,20 @@ SearchResult search(const Inventory& inventory, const Needs& needs, const Shortl
   const auto attempt = [&](const Toolkit& toolkit) {
     attempt_toolkit(toolkit, draft_for(toolkit, inventory, needs, shortlist), terms, result);
   };
-  std::vector<const Toolkit*> deferred;
+  std::vector<Deferral> deferred;
   for (const Toolkit* toolkit : toolkits) {
     if (is_over()) return result;
-    const auto reason = toolkit->defects.empty() ? reason_to_defer(*toolkit, inventory, needs) : std::nullopt;
-    if (reason) {
-      deferred.push_back(toolkit);
-      result.setbacks.push_back({.toolkit = toolkit, .code = reason->code, .reason = reason->message});
+    const auto deferral = toolkit->defects.empty() ? deferral_of(*toolkit, inventory, needs) : std::nullopt;
+    if (deferral) {
+      deferred.push_back(*deferral);
+      result.setbacks.push_back(
+          {.toolkit = toolkit, .code = deferral->reason.code, .reason = deferral->reason.message});
     } else {
       attempt(*toolkit);
     }
   }
-  for (const Toolkit* toolkit : deferred) {
+  std::ranges::stable_sort(deferred, {}, &Deferral::fails_the_build);
+  for (const Toolkit* toolkit : mapped(deferred, &Deferral::toolkit)) {
     if (is_over()) return result;
     std::erase_if(result.setbacks, [&](const Setback& setback) { return setback.toolkit == toolkit; });
     attempt(*toolkit);

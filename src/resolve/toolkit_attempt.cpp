@@ -130,6 +130,7 @@ class ToolkitAttempt {
       TrialResult trial = m_terms.prove(toolchain);
       toolchain.verdict = trial.verdict;
       toolchain.proof_seconds = trial.seconds;
+      toolchain.was_started = trial.was_started;
       if (trial.verdict != Verdict::fails || trial.blame == Blame::host || trial.blame == Blame::project_compiler)
         return trial;
       if (trial.blame == Blame::toolkit) blame_toolkit(trial_failure(trial));
@@ -145,8 +146,11 @@ class ToolkitAttempt {
     const auto accept = [&](const Compiler& host, bool keeps_project_compiler) {
       Toolchain toolchain = draft;
       toolchain.host = host;
-      if (!keeps_project_compiler) toolchain.project_compiler.reset();
-      toolchain.replaces_project_compiler = !keeps_project_compiler || !m_terms.inventory.project_compiler;
+      m_terms.rules.complete(toolchain);
+      if (!keeps_project_compiler) {
+        toolchain.project_compiler.reset();
+        toolchain.replaces_project_compiler = true;
+      }
       const auto trial = try_host(toolchain);
       if (!trial) return false;
       const bool is_whole = trial->verdict == Verdict::works || trial->verdict == Verdict::unproved;
@@ -163,8 +167,9 @@ class ToolkitAttempt {
       return is_whole;
     };
 
-    for (const Compiler* host : m_terms.hosts) {
-      if (const auto misfit = host_misfit(draft.toolkit, *host, m_terms.needs.allows_unsupported_compiler)) {
+    for (const Compiler* host : m_terms.rules.hosts()) {
+      if (!m_terms.rules.is_worth_trying(*host, m_host_rejections)) continue;
+      if (const auto misfit = m_terms.rules.misfit(draft.toolkit, *host)) {
         m_host_rejections.push_back(rejection_of(*host, *misfit));
       } else if (must_link_with_host(draft, *host, m_terms.needs)) {
         link_evidence = target_misfit(*draft.project_compiler, m_terms.needs).value_or(Finding{}).message;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolve/compiler_rules.hpp"
 #include "resolve/search.hpp"
 
 namespace cudapick {
@@ -9,8 +10,7 @@ struct SearchTerms {
   const Inventory& inventory;
   const Needs& needs;
   const Shortlist& shortlist;
-  /// Best first.
-  const std::vector<const Compiler*>& hosts;
+  const CompilerRules& rules;
   const Prover& prove;
   SearchDepth depth;
 };

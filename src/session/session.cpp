@@ -25,10 +25,12 @@ std::string answer_key(const Machine& machine, const Request& request) {
 }
 
 /// Remembered as a whole, since checking that is ten times as quick as visiting each part's own entry.
-Inventory discover_everything(Machine& machine, const Needs& needs, const Strings& libraries) {
-  const std::string key = answer_key(machine, needs.request) + joined(libraries, ",");
+Inventory discover_everything(Machine& machine, const Needs& needs, Scope scope) {
+  scope.reach = Reach::everything;
+  const std::string key =
+      formatted("{}{}{}", answer_key(machine, needs.request), joined(scope.libraries, ","), scope.is_for_a_build);
   return machine.remember<Inventory>("inventory", key, [&](Machine& inner) {
-    Inventory inventory = discover(inner, needs, {Reach::everything, libraries});
+    Inventory inventory = discover(inner, needs, scope);
     // What mends a part that did not answer may lie outside all that was looked at.
     if (inner.has_unremembered_part()) inner.forget_here();
     return inventory;
@@ -46,7 +48,8 @@ Answer choose_and_prove(Machine& machine, const Needs& needs, const Adjustment& 
   const Prover prover = [&](Toolchain& toolchain) {
     adjust(toolchain);
     const std::string parts =
-        formatted("{} {} {} {}", toolchain.toolkit.nvcc, toolchain.host.cxx, toolchain.project_compiler.has_value(),
+        formatted("{} {} {} {} {} {}", toolchain.toolkit.nvcc, toolchain.host.cxx, joined(toolchain.host.flags, " "),
+                  toolchain.mpi_wrapper, toolchain.project_compiler.has_value(),
                   joined(texts_of(mapped(toolchain.libraries, &Library::file)), " "));
     if (failures.contains(parts)) return failures.at(parts);
     TrialResult result = prove(machine, toolchain, needs.disabled, progress);
@@ -56,7 +59,7 @@ Answer choose_and_prove(Machine& machine, const Needs& needs, const Adjustment& 
   if (reach == Reach::likely) {
     if (auto answer = choose_first(discover(machine, needs, scope), needs, prover)) return std::move(*answer);
   }
-  return choose(discover_everything(machine, needs, scope.libraries), needs, prover);
+  return choose(discover_everything(machine, needs, scope), needs, prover);
 }
 
 Answer answer_afresh(Machine& machine, const Needs& needs, const Progress& progress, Reach reach) {
@@ -85,7 +88,7 @@ Answer Session::pick(const Needs& needs) {
 
 Answer Session::pick_among_all() { return answer_afresh(*m_machine, m_needs, m_progress, Reach::everything); }
 
-Inventory Session::inventory() { return discover_everything(*m_machine, m_needs, Scope::whole_machine().libraries); }
+Inventory Session::inventory() { return discover_everything(*m_machine, m_needs, Scope::whole_machine()); }
 
 Environment Session::environment_for(const Toolchain& toolchain, const Request& request) const {
   return activated(m_machine->environment(), toolchain.handover, request);

@@ -13,7 +13,8 @@ namespace {
 /// A build changes folder, and the shims pick again from there.
 Setting with_absolute_path(Setting setting) {
   const std::string value = cleaned(setting.value);
-  const bool may_be_path = setting.key == "cuda" || setting.key == "host" || setting.key.ends_with("-root");
+  const bool may_be_path =
+      setting.key == "cuda" || setting.key == "host" || setting.key == "compiler" || setting.key.ends_with("-root");
   if (may_be_path && (contains(value, "/") || value.starts_with('.')) && Path(value).is_relative() &&
       file_status(value).type != FileType::missing) {
     setting.value = tidy_path(value).string();
@@ -29,7 +30,8 @@ bool is_named_anew(const Setting& inherited, const Request& request, const Deact
   }
   const auto was_set_again = [&](const std::string& name) { return has(own.overridden, name); };
   return (inherited.key == "cuda" && std::ranges::any_of(variables_that(Use::pins_toolkit), was_set_again)) ||
-         (inherited.key == "host" && was_set_again("CUDAHOSTCXX"));
+         (inherited.key == "host" && was_set_again("CUDAHOSTCXX")) ||
+         (inherited.key == "compiler" && was_set_again("CUDACXX"));
 }
 
 void add(Request& to, const Setting& setting) { to.set(setting.key, setting.value, setting.origin); }

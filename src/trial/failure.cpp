@@ -39,6 +39,20 @@ const Library* library_named_in(const std::string& line, const Toolchain& toolch
   return found == toolchain.libraries.end() ? nullptr : &*found;
 }
 
+/// Clang's own headers and flags are written for the releases that it knows, and the log rules for nvcc.
+void read_as_clangs(const std::string& output, TrialResult& trial) {
+  static const Pattern k_erring_file(R"((?m)^([^:\n]*):\d+:\d+: (?:fatal )?error: )");
+  if (contains(output, "'curand_mtgp32_kernel.h' file not found")) {
+    trial.code = code::math_libs_not_found;
+    trial.blame = Blame::toolkit;
+    trial.evidence = "it lacks cuRAND's curand_mtgp32_kernel.h, which Clang includes in every CUDA file";
+    return;
+  }
+  trial.blame = Blame::host;
+  const bool is_in_standard_library = contains(k_erring_file.first_group(output), "/c++/");
+  trial.code = is_in_standard_library ? code::host_library_too_new : code::clang_rejects_toolkit;
+}
+
 }  // namespace
 
 void throw_if_transient(const ProcessResult& result) {
@@ -63,6 +77,7 @@ TrialResult failed_trial(Step step, const ProcessResult& result, const Toolchain
     // The trial's source is sound, so an error in the standard library is not its fault.
     trial.code = code::host_library_too_new;
   }
+  if (step == Step::compile_cuda && toolchain.cuda_compiler == CudaCompiler::clang) read_as_clangs(output, trial);
   if (is_by_nvcc || trial.blame == Blame::toolkit) return trial;
 
   if (const Library* library = library_named_in(line, toolchain)) {

@@ -3,6 +3,7 @@
 #include "catalog/titles.hpp"
 #include "catalog/variables.hpp"
 #include "discover/compiler_probe.hpp"
+#include "discover/cross.hpp"
 #include "handover/handover.hpp"
 #include "os/system.hpp"
 #include "trial/trial.hpp"
@@ -27,6 +28,8 @@ std::string trial_key(Machine& machine, Toolchain toolchain) {
     programs.push_back(machine.first_in(toolchain.toolkit.tool_dirs, tool));
   if (toolchain.project_compiler)
     append(programs, {toolchain.project_compiler->cxx, toolchain.project_compiler->backend});
+  if (!toolchain.mpi_wrapper.empty()) programs.push_back(toolchain.mpi_wrapper);
+  if (toolchain.is_cross()) key += joined(emulator_for(machine, toolchain), " ");
   programs.emplace_back("/etc/ld.so.cache");
   for (const Path& program : programs) key += formatted("\n{} {}", program, stamp_reply(machine.watch(program)));
 
@@ -35,8 +38,10 @@ std::string trial_key(Machine& machine, Toolchain toolchain) {
   for (Library& library : toolchain.libraries) library.origins = {};
   toolchain.architecture_reason.clear();
   const Handover& handover = toolchain.handover;
-  toolchain.handover = {
-      .nvcc = handover.nvcc, .compile_flags = handover.compile_flags, .link_flags = handover.link_flags};
+  toolchain.handover = {.nvcc = handover.nvcc,
+                        .compile_flags = handover.compile_flags,
+                        .link_flags = handover.link_flags,
+                        .clang = handover.clang};
   return key + encode(toolchain);
 }
 
@@ -64,6 +69,7 @@ TrialResult prove(Machine& machine, Toolchain& toolchain, const MechanismKinds& 
   toolchain.repaired_functions.clear();
   toolchain.verdict = Verdict::unproved;
   toolchain.proof_seconds = 0;
+  toolchain.was_started = false;
   TrialResult result = hand_over_and_try(machine, toolchain, disabled, progress);
   if (result.clashing_functions.empty() || disabled.contains(MechanismKind::header_repair) ||
       disabled.contains(MechanismKind::view))

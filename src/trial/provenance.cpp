@@ -45,7 +45,7 @@ Path Provenance::displaced_by(const Path& used) const {
 }
 
 std::optional<TrialResult> mix_in_trial(Machine& machine, const Toolchain& toolchain, const std::set<std::string>& used,
-                                        const std::string& printed) {
+                                        const std::optional<std::string>& printed) {
   const auto mixed = [](const std::string& evidence) {
     return TrialResult{
         .verdict = Verdict::fails, .blame = Blame::toolkit, .code = code::toolkits_mixed, .evidence = evidence};
@@ -57,7 +57,7 @@ std::optional<TrialResult> mix_in_trial(Machine& machine, const Toolchain& toolc
   }
   const Version release = toolchain.toolkit.version.release();
   const std::string expected = formatted("headers {0} {0}\n", release.major() * 1000 + release.minor() * 10);
-  if (!contains(printed, expected))
+  if (printed && !contains(*printed, expected))
     return mixed(formatted("the trial program did not report the headers of CUDA {}", release));
   return std::nullopt;
 }

@@ -23,6 +23,6 @@ class Provenance {
 
 /// A failure, if the files that a trial used or what its program printed show another toolchain's parts.
 std::optional<TrialResult> mix_in_trial(Machine& machine, const Toolchain& toolchain, const std::set<std::string>& used,
-                                        const std::string& printed);
+                                        const std::optional<std::string>& printed);
 
 }  // namespace cudapick

@@ -1,7 +1,7 @@
 #include "trial/runner.hpp"
 
+#include "catalog/compiler_names.hpp"
 #include "handover/handover.hpp"
-#include "model/architecture_spelling.hpp"
 #include "trial/provenance.hpp"
 #include "trial/sources.hpp"
 #include "trial/trial.hpp"
@@ -23,12 +23,18 @@ TrialResult TrialRunner::run() {
   const TrialFailure failure = run_steps();
   for (const std::string& file : m_used) m_machine.watch(file);
   if (failure && failure->verdict == Verdict::fails) return *failure;
-  return mix_in_trial(m_machine, m_toolchain, m_used, m_printed)
-      .value_or(failure.value_or(TrialResult{Verdict::works}));
+  TrialResult result =
+      mix_in_trial(m_machine, m_toolchain, m_used, m_printed).value_or(failure.value_or(TrialResult{Verdict::works}));
+  result.was_started = m_printed.has_value();
+  return result;
 }
 
 TrialFailure TrialRunner::attempt(Step step, Strings arguments, const std::vector<VariableChange>& variables) {
   Command command = probe_command(std::move(arguments), with_changes(m_environment, variables));
+  // As nvcc's launcher does. The project's own files get the wrapper as it is.
+  if (!m_toolchain.mpi_wrapper.empty() && command.arguments[0] == m_toolchain.handover.nvcc) {
+    for (const std::string& name : mpi_compiler_variables()) command.environment[name] = m_toolchain.host.cxx.string();
+  }
   command.folder = *m_scratch;
   command.time_limit *= m_time_factor;
   ProcessResult result = m_machine.platform().run(command);
@@ -45,20 +51,6 @@ TrialFailure TrialRunner::attempt(Step step, Strings arguments, const std::vecto
   const bool lost_standard =
       m_toolchain.standard > 17 && contains(result.output + result.errors, "not supported with the configured host");
   return result.succeeded() && !lost_standard ? TrialFailure() : failed_trial(step, result, m_toolchain);
-}
-
-Strings TrialRunner::nvcc(const Strings& arguments) const {
-  Strings words = {m_toolchain.handover.nvcc.string(), formatted("-std=c++{}", m_toolchain.standard), "-ccbin",
-                   m_toolchain.host.cxx.string()};
-  if (m_toolchain.allows_unsupported_compiler) words.emplace_back("-allow-unsupported-compiler");
-  append(words, arguments);
-  return words;
-}
-
-Strings TrialRunner::first_architecture() const {
-  Strings flags = gencode_flags(m_toolchain.architectures);
-  flags.resize(std::min<size_t>(flags.size(), 1));
-  return flags;
 }
 
 TrialResult run_trial(Machine& machine, const Toolchain& toolchain, bool has_run_paths) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "machine/machine.hpp"
+#include "trial/cuda_commands.hpp"
 #include "trial/failure.hpp"
 
 namespace cudapick {
@@ -27,9 +28,8 @@ class TrialRunner {
   virtual Strings take_used_files(Step step, ProcessResult& result) = 0;
 
   TrialFailure attempt(Step step, Strings arguments, const std::vector<VariableChange>& variables = {});
-  [[nodiscard]] Strings nvcc(const Strings& arguments) const;
-  /// One shows what the front end makes of the headers. The kernel is compiled for all.
-  [[nodiscard]] Strings first_architecture() const;
+  [[nodiscard]] Strings nvcc(const Strings& arguments) const { return nvcc_command(m_toolchain, arguments); }
+  [[nodiscard]] Strings first_architecture() const { return first_gencode_flag(m_toolchain); }
 
   Machine& m_machine;
   const Toolchain& m_toolchain;
@@ -40,7 +40,8 @@ class TrialRunner {
   int m_time_factor;
   std::mutex m_mutex;
   std::set<std::string> m_used;
-  std::string m_printed;
+  /// Absent while the program has not been started.
+  std::optional<std::string> m_printed;
 };
 
 /// Defined in posix/ and in windows/.

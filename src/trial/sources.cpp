@@ -85,6 +85,15 @@ bool uses_templates() { return templates_work(); }
 __global__ void narrow(float* value) { *value = __half2float(__float2half(*value)); }
 
 int ordinary(std::map<std::string, std::shared_ptr<int>>& table) { return *(table["one"] = std::make_shared<int>(1)); }
+
+double shuffled(int* first, int* last, std::mutex& mutex, std::atomic<int>& count) {
+  const std::lock_guard<std::mutex> lock(mutex);
+  std::mt19937 engine(++count);
+  std::shuffle(first, last, engine);
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  std::cout << *first;
+  return std::abs(std::complex<double>(3, 4));
+}
 )cuda");
 }
 

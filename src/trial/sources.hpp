@@ -8,7 +8,8 @@ namespace cudapick {
 /// Goes through all of nvcc's phases. It instantiates what is known to fail only in the last, the host compiler's.
 std::string kernel_source();
 
-/// Goes only through nvcc's front end, and includes what ordinary projects do. `WITH_INTRINSICS` adds <immintrin.h>.
+/// Goes only through nvcc's front end, and includes and instantiates what ordinary projects do.
+/// `WITH_INTRINSICS` adds <immintrin.h>.
 std::string headers_source();
 
 /// For the project's compiler. It uses every requested library, and prints the files that the loader gave it.

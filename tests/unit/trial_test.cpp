@@ -45,6 +45,33 @@ TEST_F(Trying, ALinkThatOnlyTheProjectsCompilerFailsBlamesThatCompiler) {
   EXPECT_EQ(result().blame, Blame::project_compiler);
 }
 
+TEST_F(Trying, AWholeCompileHasTheLastWordOnTheHeaders) {
+  fail_if_given(m_toolchain.toolkit.nvcc, "--no_defer_parse_function_templates", "error: only in the quick look");
+  EXPECT_EQ(result().verdict, Verdict::works);
+  fail_if_given(m_toolchain.toolkit.nvcc, "headers.cu", "error: in both");
+  EXPECT_EQ(result().verdict, Verdict::fails);
+}
+
+TEST_F(Trying, APreloadedSanitizerDoesNotReachTheCompilers) {
+  m_environment["LD_PRELOAD"] = "/usr/lib/libasan.so.8 libfakeroot.so:libclang_rt.tsan-x86_64.so";
+  m_platform.add_program(m_toolchain.toolkit.nvcc, [](const Command& command) {
+    return ProcessResult{Ending::exited, command.environment.at("LD_PRELOAD") == "libfakeroot.so" ? 0 : 1};
+  });
+  EXPECT_EQ(result().verdict, Verdict::works);
+}
+
+TEST_F(Trying, ClangsFailuresNameTheLibraryOrTheToolkit) {
+  m_toolchain.cuda_compiler = CudaCompiler::clang;
+  const std::map<std::string, Code> outcomes = {
+      {"/usr/include/c++/16/limits:9:1: error: __float128 is not supported", Code("host-library-too-new")},
+      {"/clang/wrapper.h:9:1: fatal error: 'texture_fetch_functions.h' file not found", Code("clang-rejects-toolkit")},
+      {"/clang/wrapper.h:9:1: fatal error: 'curand_mtgp32_kernel.h' file not found", Code("math-libs-not-found")}};
+  for (const auto& [line, code] : outcomes) {
+    fail_if_given(m_toolchain.host.cxx, "--cuda-path=/usr/local/cuda-12.4", line);
+    EXPECT_EQ(result().code, code);
+  }
+}
+
 TEST_F(Trying, AFullDiskIsNoVerdict) {
   fail_if_given(m_toolchain.toolkit.nvcc, "kernel.cu", "No space left on device");
   EXPECT_THROW(result(), Error);

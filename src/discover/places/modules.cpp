@@ -28,16 +28,29 @@ void add_paths_in(Machine& machine, const Path& module, const std::string& name,
   }
 }
 
+/// Many sites sort their modules into classes, as in `system/CUDA/12.4`. A flat tree has too many folders to open all.
+void add_modules_under(Machine& machine, const Path& folder, const std::string& class_name, int levels,
+                       Places& places) {
+  constexpr size_t k_most_classes = 64;
+  static const Pattern k_wanted(formatted(
+      R"((?i)((nvidia|lib)[-_]?)?(cuda|{}|gcc|gnu|llvm|clang)([-_.]?(toolkit|core|sdk|native|cuda|v?\d+))*(\.lua)?)",
+      separate_library_pattern()));
+  static const Pattern k_class(
+      R"((?i)system|devel|dev|development|compilers?|lang|languages|libs?|librar(y|ies)|numlib|tools|apps|core|gpu|nvidia)");
+  const Strings names = machine.names(folder);
+  for (const std::string& name : names) {
+    if (k_wanted.matches(name)) {
+      add_paths_in(machine, folder / name, class_name + name, 2, places);
+    } else if (levels > 0 && (k_class.matches(name) || (class_name.empty() && names.size() <= k_most_classes))) {
+      add_modules_under(machine, folder / name, class_name + name + "/", levels - 1, places);
+    }
+  }
+}
+
 }  // namespace
 
 void add_environment_modules(Machine& machine, Places& places) {
-  static const Pattern k_wanted(
-      formatted(R"((?i)(cuda|cudatoolkit|cudacore|{}|gcc|gcccore|gnu|llvm|clang)[-\d.]*)", separate_library_pattern()));
-  for (const Path& folder : machine.path_list("MODULEPATH")) {
-    for (const Path& module : machine.children(folder, k_wanted)) {
-      add_paths_in(machine, module, module.filename().string(), 2, places);
-    }
-  }
+  for (const Path& folder : machine.path_list("MODULEPATH")) add_modules_under(machine, folder, "", 2, places);
 }
 
 }  // namespace cudapick

@@ -3,8 +3,8 @@
 
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
+#include "discover/cross.hpp"
 #include "handover/survey.hpp"
-#include "model/architecture_spelling.hpp"
 #include "os/system.hpp"
 #include "trial/runner.hpp"
 #include "util/parallel.hpp"
@@ -21,9 +21,8 @@ class PosixTrial : public TrialRunner {
   PosixTrial(Machine& machine, const Toolchain& toolchain, bool has_run_paths)
       : TrialRunner(machine, toolchain, k_trial_time_factor),
         m_handover(toolchain.handover),
-
         m_project(project_of(toolchain)),
-
+        m_cuda(cuda_commands_for(toolchain)),
         m_has_run_paths(has_run_paths) {
     m_environment["TMPDIR"] = m_scratch->string();
     // A compiler cache would answer for a compiler that it did not run.
@@ -66,22 +65,24 @@ class PosixTrial : public TrialRunner {
     return words;
   }
 
-  TrialFailure compile_kernel() {
-    Strings arguments = gencode_flags(m_toolchain.architectures);
-    append(arguments, {"-Xcompiler", "-fPIC,-H", "-c", "kernel.cu", "-o", "kernel.o"});
-    return attempt(Step::compile_cuda, nvcc(arguments));
+  TrialFailure compile_kernel() { return attempt(Step::compile_cuda, m_cuda->compile("kernel.cu", "kernel.o")); }
+
+  /// The quick look is the stricter, so a whole compile has the last word on a failure.
+  TrialFailure read_headers(const Strings& definitions) {
+    const auto defining = [&](Strings command) {
+      append(command, definitions);
+      return attempt(Step::compile_cuda, command);
+    };
+    TrialFailure failure = defining(m_cuda->parse("headers.cu"));
+    if (!failure || !failure->clashing_functions.empty()) return failure;
+    return defining(m_cuda->compile("headers.cu", "headers.o"));
   }
 
   TrialFailure compile_headers() {
-    Strings arguments = first_architecture();
-    append(arguments, {"-Xcompiler", "-H", "-fatbin", "headers.cu", "-o", "headers.fatbin"});
-    if (processor_name() != "x86_64") return attempt(Step::compile_cuda, nvcc(arguments));
-
-    Strings with_intrinsics = arguments;
-    with_intrinsics.emplace_back("-DWITH_INTRINSICS");
-    TrialFailure failure = attempt(Step::compile_cuda, nvcc(with_intrinsics));
+    if (processor_name() != "x86_64" || m_toolchain.is_cross()) return read_headers({});
+    TrialFailure failure = read_headers({"-DWITH_INTRINSICS"});
     if (!failure || !failure->clashing_functions.empty()) return failure;
-    if (TrialFailure ordinary = attempt(Step::compile_cuda, nvcc(arguments))) return ordinary;
+    if (TrialFailure ordinary = read_headers({})) return ordinary;
     failure->verdict = Verdict::limited;
     failure->code = code::intrinsics_undefined;
     failure->evidence = "fails on <immintrin.h>" + failure->evidence.substr(failure->evidence.find(':'));
@@ -91,7 +92,7 @@ class PosixTrial : public TrialRunner {
   TrialFailure link_by_nvcc() {
     const Strings compile = {m_toolchain.host.cxx.string(), "-fPIC", "-c", "empty.cpp", "-o", "empty.o"};
     if (TrialFailure failure = attempt(Step::compile_cuda, compile)) return failure;
-    return attempt(Step::link_by_nvcc, nvcc({"-Xlinker", "-t", "empty.o", "-o", "empty"}));
+    return attempt(Step::link_by_nvcc, m_cuda->link("empty.o", "empty"));
   }
 
   TrialFailure compile_main() {
@@ -125,7 +126,17 @@ class PosixTrial : public TrialRunner {
     append(arguments, {"-lcudart", "-lrt", "-lpthread", "-ldl"});
     if (m_project.uses_libcxx) arguments.emplace_back("-l:libstdc++.so.6");
     if (TrialFailure failure = attempt(Step::link_by_project, project_compiler(arguments))) return failure;
+    return m_toolchain.is_cross() ? start_in_emulator() : start();
+  }
 
+  TrialFailure start_in_emulator() {
+    Strings command = emulator_for(m_machine, m_toolchain);
+    if (command.empty()) return std::nullopt;
+    command.push_back((*m_scratch / "trial").string());
+    return attempt(Step::start, command);
+  }
+
+  TrialFailure start() {
     // With run paths turned off, finding the libraries is left to the user.
     const std::string folders = formatted("{}/lib64:{}", m_handover.root, value_of(m_environment, "LD_LIBRARY_PATH"));
     const Strings program = {(*m_scratch / "trial").string()};
@@ -135,6 +146,7 @@ class PosixTrial : public TrialRunner {
 
   const Handover& m_handover;
   const Compiler& m_project;
+  std::unique_ptr<CudaCommands> m_cuda;
   bool m_has_run_paths;
 };
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "handover/handover.hpp"
+#include "handover/variables.hpp"
+
+// The part of a hand-over that makes Clang compile the CUDA files.
+namespace cudapick {
+
+/// What gives Clang the toolkit at `root`, and the standard library that was proved.
+Strings clang_cuda_flags(const Toolchain& toolchain, const Path& root);
+Strings clang_architecture_flags(const std::vector<Architecture>& architectures);
+
+/// Plans launchers that add those flags to Clang's CUDA compiles and to nothing else, and puts them on PATH.
+/// Returns the one that stands for the chosen Clang.
+Path plan_clang_launchers(Machine& machine, const Toolchain& toolchain, HandoverPlan& plan, VariableEdits& edits);
+
+}  // namespace cudapick
