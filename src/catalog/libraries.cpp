@@ -95,6 +95,7 @@ const std::vector<LibraryKind>& library_kinds() {
        .link_name = "cusolver",
        .files = "cusolver.*",
        .function = "cusolverDnCreate",
+       .required_components = {"cublas", "cusparse"},
        .conda_package = "libcusolver-dev",
        .wheel = "nvidia-cusolver",
        .wheel_megabytes = 800},

@@ -38,6 +38,8 @@ struct LibraryKind {
   std::string cuda_version_function;
   /// Headers that programs seldom include themselves, and that a partial copy lacks.
   Strings inner_headers;
+  /// The components whose headers its own include.
+  Strings required_components;
   /// Its soname has the toolkit's major.
   bool shares_toolkit_major = false;
   /// Shown before it is fetched. Components have the toolkit's.

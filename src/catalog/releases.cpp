@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "util/text.hpp"
+
 namespace cudapick {
 
 namespace {
@@ -98,6 +100,18 @@ Toolkit expected_toolkit(const Version& version, const std::vector<int>& asked_a
   }
   std::ranges::sort(toolkit.architectures);
   return toolkit;
+}
+
+bool admits_major(const VersionRange& range, int major) {
+  // Only a bound that names a patch can leave all of X.Y.0 out.
+  for (const std::string& bound : split(range.text(), ",<>=!")) {
+    const Version named = Version::parse(bound).value_or(Version{});
+    if (named.major() == major && range.contains(named)) return true;
+  }
+  for (int minor = 0; minor < 100; ++minor) {
+    if (range.contains({{major, minor, 0}})) return true;
+  }
+  return false;
 }
 
 Version newest_untroubled_gcc(const Toolkit& toolkit) {

@@ -40,4 +40,7 @@ Toolkit expected_toolkit(const Version& version, const std::vector<int>& asked_a
 /// Unknown when there is no limit.
 Version newest_untroubled_gcc(const Toolkit& toolkit);
 
+/// Whether any release of this major lies in the range.
+bool admits_major(const VersionRange& range, int major);
+
 }  // namespace cudapick

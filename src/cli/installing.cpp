@@ -9,7 +9,8 @@ namespace {
 constexpr size_t k_line_width = 110;
 
 std::string licence_of(const Wanted& part) {
-  if (part.kind == Wanted::Kind::toolkit) return "NVIDIA's CUDA licence, https://docs.nvidia.com/cuda/eula/";
+  if (part.kind == Wanted::Kind::toolkit || part.is_addition())
+    return "NVIDIA's CUDA licence, https://docs.nvidia.com/cuda/eula/";
   if (part.kind == Wanted::Kind::library) return library_kind(part.name).licence;
   return part.name == "gcc" ? "GPL 3.0 with the GCC runtime exception" : "Apache 2.0 with the LLVM exception";
 }

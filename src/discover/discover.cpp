@@ -2,6 +2,7 @@
 
 #include "catalog/libraries.hpp"
 #include "catalog/variables.hpp"
+#include "discover/additions.hpp"
 #include "discover/compilers.hpp"
 #include "discover/cross.hpp"
 #include "discover/driver.hpp"
@@ -16,15 +17,6 @@
 
 namespace cudapick {
 namespace {
-
-System describe_system(Machine& machine) {
-  if constexpr (k_on_windows) return {.id = "windows", .processor = processor_name()};
-  const std::string release = machine.read("/etc/os-release").value_or("");
-  const auto field = [&](const char* name) {
-    return cleaned(Pattern(formatted("(?m)^{}=(.*)", name)).first_group(release));
-  };
-  return {field("ID"), field("ID_LIKE"), Version::parse(field("VERSION_ID")).value_or(Version{}), processor_name()};
-}
 
 std::vector<Setting> settings_from_variables(Machine& machine) {
   std::vector<Setting> settings;
@@ -44,6 +36,15 @@ std::vector<Setting> settings_from_variables(Machine& machine) {
 
 }  // namespace
 
+System describe_system(Machine& machine) {
+  if constexpr (k_on_windows) return {.id = "windows", .processor = processor_name()};
+  const std::string release = machine.read("/etc/os-release").value_or("");
+  const auto field = [&](const char* name) {
+    return cleaned(Pattern(formatted("(?m)^{}=(.*)", name)).first_group(release));
+  };
+  return {field("ID"), field("ID_LIKE"), Version::parse(field("VERSION_ID")).value_or(Version{}), processor_name()};
+}
+
 Scope Scope::whole_machine() {
   Scope scope{.is_for_a_build = false};
   for (const LibraryKind& kind : library_kinds()) {
@@ -61,10 +62,12 @@ Inventory discover(Machine& machine, const Needs& needs, const Scope& scope) {
     append(inventory.findings, windows::project_compiler_warnings(machine));
   } else {
     places = find_places(machine, scope.reach);
+    add_named_python(machine, needs, places);
   }
   const std::vector<std::function<void()>> searches = {
       [&] {
         inventory.toolkits = find_toolkits(machine, needs, places, scope.reach, inventory.findings);
+        complete_toolkits(machine, needs, inventory.toolkits);
         inventory.libraries = find_libraries(machine, needs, places, inventory.toolkits, scope.libraries);
       },
       [&] {

@@ -22,6 +22,7 @@ struct Scope {
   static Scope whole_machine();
 };
 
+System describe_system(Machine& machine);
 Inventory discover(Machine& machine, const Needs& needs, const Scope& scope);
 
 }  // namespace cudapick

@@ -186,41 +186,66 @@ Path nearest_venv(Machine& machine, const Path& folder) {
   return {};
 }
 
-std::vector<PythonEnvironment> find_pythons(Machine& machine, const Needs& needs) {
-  std::vector<PythonEnvironment> found;
-  const auto add = [&](std::optional<PythonEnvironment> python, const std::string& found_by, bool is_chosen) {
-    if (!python || has(mapped(found, &PythonEnvironment::folder), python->folder)) return;
+void for_each_python(Machine& machine, const Needs& needs, const std::function<bool(const PythonEnvironment&)>& visit) {
+  std::vector<Path> seen;
+  const auto offer = [&](std::optional<PythonEnvironment> python, const std::string& found_by, bool is_chosen) {
+    if (!python || has(seen, python->folder)) return false;
+    seen.push_back(python->folder);
     python->found_by = found_by;
     python->is_chosen = is_chosen;
-    found.push_back(std::move(*python));
+    return visit(*python);
   };
-  if (needs.python) add(named_python(machine, *needs.python), needs.python->origin.source, true);
-  if (!found.empty()) return found;
-
-  for (const std::string& variable : variables_that(Use::names_environment)) {
-    for (const Path& prefix : typed_paths(machine, machine.variable(variable)))
-      add(read_python(machine, prefix), variable, true);
+  if (auto named = needs.python ? named_python(machine, *needs.python) : std::nullopt) {
+    if (const Setting* path = needs.request.strongest(k_python_path_key))
+      named->package_folders = typed_paths(machine, path->value);
+    offer(std::move(named), needs.python->origin.source, true);
+    return;
   }
-  add(read_python(machine, nearest_venv(machine, machine.real("."))), ".venv", false);
+  for (const std::string& variable : variables_that(Use::names_environment)) {
+    for (const Path& prefix : typed_paths(machine, machine.variable(variable))) {
+      if (offer(read_python(machine, prefix), variable, true)) return;
+    }
+  }
+  if (offer(read_python(machine, nearest_venv(machine, machine.real("."))), ".venv", false)) return;
   for (const char* name : {"python", "python3"}) {
     const Path program = machine.find_program(name);
-    if (!program.empty() && is_trusted(machine, program, {Rank::search_path, 0, "PATH"}))
-      add(read_python(machine, program), "PATH", false);
+    if (program.empty() || !is_trusted(machine, program, {Rank::search_path, 0, "PATH"})) continue;
+    if (offer(read_python(machine, program), "PATH", false)) return;
   }
   const Path own_prefix = machine.program().parent_path().parent_path();
-  if (machine.is_file(own_prefix / "pyvenv.cfg")) add(read_python(machine, own_prefix), "cudapick's own", false);
+  if (machine.is_file(own_prefix / "pyvenv.cfg")) offer(read_python(machine, own_prefix), "cudapick's own", false);
+}
+
+std::vector<PythonEnvironment> find_pythons(Machine& machine, const Needs& needs) {
+  std::vector<PythonEnvironment> found;
+  for_each_python(machine, needs, [&](const PythonEnvironment& python) {
+    found.push_back(python);
+    return false;
+  });
   return found;
 }
 
 std::optional<PythonEnvironment> find_python(Machine& machine, const Needs& needs) {
-  std::vector<PythonEnvironment> found = find_pythons(machine, needs);
-  if (found.empty()) return std::nullopt;
-  return std::move(found.front());
+  std::optional<PythonEnvironment> found;
+  for_each_python(machine, needs, [&](const PythonEnvironment& python) {
+    found = python;
+    return true;
+  });
+  return found;
 }
 
-std::string normal_package_name(std::string_view name) {
-  static const Pattern k_separators(R"([-_.]+)");
-  return k_separators.replace_all(lowercase(name), "-");
+std::optional<PythonEnvironment> find_chosen_environment(Machine& machine, const Needs& needs) {
+  Strings values =
+      mapped(variables_that(Use::names_environment), [&](const auto& name) { return machine.variable(name); });
+  if (needs.python) values = {needs.python->value};
+  for (const std::string& value : values) {
+    for (const Path& path : typed_paths(machine, value)) {
+      const Path folder = machine.is_folder(path) ? without_subfolder(path) : prefix_of_interpreter(path);
+      if (machine.is_file(folder / "pyvenv.cfg") || machine.is_folder(folder / "conda-meta"))
+        return read_python(machine, folder);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<PythonPackage> installed_packages(Machine& machine, const PythonEnvironment& python) {

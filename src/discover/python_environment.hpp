@@ -2,8 +2,12 @@
 
 #include "machine/machine.hpp"
 #include "request/needs.hpp"
+#include "request/python_project.hpp"
 
 namespace cudapick {
+
+/// The key of a setting that the Python module makes: its `sys.path`, which no file tells during an isolated build.
+inline constexpr const char* k_python_path_key = "python-path";
 
 enum class PythonInstaller { pip, uv, conda };
 
@@ -34,6 +38,10 @@ struct PythonEnvironment {
 std::optional<PythonEnvironment> find_python(Machine& machine, const Needs& needs);
 /// All of those, best first. One that is named stands alone.
 std::vector<PythonEnvironment> find_pythons(Machine& machine, const Needs& needs);
+/// The same, one after another, until `visit` returns true.
+void for_each_python(Machine& machine, const Needs& needs, const std::function<bool(const PythonEnvironment&)>& visit);
+/// The named or active one, if it is a virtual or conda environment. Nothing is run, so it is always quick.
+std::optional<PythonEnvironment> find_chosen_environment(Machine& machine, const Needs& needs);
 /// From its folder, its `bin`, its interpreter or one of its scripts, such as `pip`.
 std::optional<PythonEnvironment> read_python(Machine& machine, const Path& path);
 /// The `.venv` in that folder or the nearest one above it; empty when there is none.
@@ -50,7 +58,6 @@ struct PythonPackage {
 
 /// In the order of import, so the first of a name hides the rest.
 std::vector<PythonPackage> installed_packages(Machine& machine, const PythonEnvironment& python);
-std::string normal_package_name(std::string_view name);
 
 /// What to type to reach this environment's installer: `pip`, `uv pip` or `/env/bin/python -m pip`, then the words.
 std::string pip_command(Machine& machine, const PythonEnvironment& python, const std::string& verb,

@@ -24,25 +24,6 @@ std::vector<int> architectures_of(Machine& machine, const Path& nvcc) {
   return numbers;
 }
 
-void find_components(Machine& machine, Toolkit& toolkit) {
-  for (const LibraryKind& kind : library_kinds()) {
-    if (kind.is_separate) continue;
-    Library component{.name = kind.name, .cuda = toolkit.version.release(), .prefix = toolkit.root};
-    for (const Path& folder : toolkit.include_dirs) {
-      if (component.include_dir.empty() && machine.is_file(folder / kind.headers[0])) component.include_dir = folder;
-    }
-    if (component.include_dir.empty()) continue;
-    for (const Path& folder : toolkit.library_dirs) {
-      if (kind.link_name.empty()) break;
-      const std::vector<Path> files = shared_libraries(machine, folder, kind.link_name);
-      if (component.file.empty() && !files.empty()) component.file = files.back();
-    }
-    component.header_version = version_in_headers(machine, kind, component.include_dir);
-    component.version = component.header_version.known() ? component.header_version : component.cuda;
-    if (kind.link_name.empty() || !component.file.empty()) toolkit.components.push_back(std::move(component));
-  }
-}
-
 void note_missing_files(Machine& machine, Toolkit& toolkit) {
   const auto lacks = [&](Code code, const std::string& what) { toolkit.defects.push_back(lack(code, what)); };
   if (!machine.is_file(toolkit.nvcc.parent_path() / "nvcc.profile")) lacks(code::toolkit_incomplete, "nvcc.profile");
@@ -127,6 +108,25 @@ Toolkit examine_afresh(Machine& machine, const Path& nvcc, const Path& cross_tar
 }
 
 }  // namespace
+
+void find_components(Machine& machine, Toolkit& toolkit) {
+  for (const LibraryKind& kind : library_kinds()) {
+    if (kind.is_separate) continue;
+    Library component{.name = kind.name, .cuda = toolkit.version.release(), .prefix = toolkit.root};
+    for (const Path& folder : toolkit.include_dirs) {
+      if (component.include_dir.empty() && machine.is_file(folder / kind.headers[0])) component.include_dir = folder;
+    }
+    if (component.include_dir.empty()) continue;
+    for (const Path& folder : toolkit.library_dirs) {
+      if (kind.link_name.empty()) break;
+      const std::vector<Path> files = shared_libraries(machine, folder, kind.link_name);
+      if (component.file.empty() && !files.empty()) component.file = files.back();
+    }
+    component.header_version = version_in_headers(machine, kind, component.include_dir);
+    component.version = component.header_version.known() ? component.header_version : component.cuda;
+    if (kind.link_name.empty() || !component.file.empty()) toolkit.components.push_back(std::move(component));
+  }
+}
 
 std::optional<Version> parse_nvcc_banner(std::string_view text) {
   static const Pattern k_banner(R"(release [\d.]+, V(\d+\.\d+(?:\.\d+)?))");

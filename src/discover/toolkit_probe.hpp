@@ -13,4 +13,7 @@ Toolkit examine_remnant(Machine& machine, const Path& root);
 
 std::optional<Version> parse_nvcc_banner(std::string_view text);
 
+/// Fills in the components that its folders of headers and libraries hold.
+void find_components(Machine& machine, Toolkit& toolkit);
+
 }  // namespace cudapick

@@ -1,93 +1,87 @@
 #include "discover/torch.hpp"
 
 #include "catalog/libraries.hpp"
-#include "discover/candidates.hpp"
-#include "machine/typed_path.hpp"
 
 namespace cudapick {
 namespace {
 
-// Prints torch's file, then the folders in which one could appear. The current folder's modules stay out of reach.
+// Prints torch's file. The current folder's modules stay out of reach.
 constexpr const char* k_locate_torch =
-    "import sys; sys.path[:] = filter(None, sys.path); import importlib.util, os, site; "
-    "spec = importlib.util.find_spec('torch'); "
-    "lines = [spec and spec.origin or '-', site.getusersitepackages(), *sys.path]; "
-    "sys.stdout.buffer.write(os.fsencode(chr(10).join(lines)))";
+    "import sys; sys.path[:] = filter(None, sys.path); import importlib.util, os; "
+    "spec = importlib.util.find_spec('torch'); sys.stdout.buffer.write(os.fsencode(spec and spec.origin or ''))";
 
-std::vector<Path> interpreters(Machine& machine, const Needs& needs) {
-  std::vector<Path> found;
-  const auto add_from = [&](const Path& folder) {
-    for (const char* name : {"python3", "python", "python.exe"}) {
-      if (machine.is_program(folder / name)) return add_once(found, folder / name);
-    }
-  };
-  if (const auto& named = needs.python) {
-    // It may be that environment's pip, and `pip3.12` goes with `python3.12`.
-    const Path program = named->value;
-    const Path python = program.parent_path() / replaced(program.filename().string(), "pip", "python");
-    machine.is_program(python) ? found.push_back(python) : add_from(program.parent_path());
-    if (!found.empty()) return found;
-  }
-  const auto add_environment = [&](const Path& prefix) {
-    for (const char* folder : {"bin", "Scripts", ""}) add_from(prefix / folder);
-  };
-  for (const Path& prefix : typed_paths(machine, machine.variable("VIRTUAL_ENV"))) add_environment(prefix);
-  for (const char* name : {"python", "python3"}) {
-    const Path program = machine.find_program(name);
-    if (!program.empty() && is_trusted(machine, program, {Rank::search_path, 0, "PATH"})) add_once(found, program);
-  }
-  for (const Path& prefix : typed_paths(machine, machine.variable("CONDA_PREFIX"))) add_environment(prefix);
-  const Path own_prefix = machine.program().parent_path().parent_path();
-  if (machine.is_file(own_prefix / "pyvenv.cfg")) add_environment(own_prefix);
-  return found;
+/// Only Python can follow an editable install's hooks, or Nix's wrappers.
+Path torch_folder_by_asking(Machine& machine, const PythonEnvironment& python) {
+  if (!python.is_chosen) return {};
+  machine.watch(python.interpreter);
+  for (const Path& folder : python.package_folders) machine.watch(folder);
+  const ProcessResult result = machine.run({python.interpreter.string(), "-c", k_locate_torch});
+  return result.succeeded() ? Path(result.output).parent_path() : Path();
 }
 
-/// Only Python can follow its .pth files and editable installs.
-Path torch_folder(Machine& machine, const Path& python, const Strings& options) {
-  Strings command = {python.string()};
-  append(command, options);
-  append(command, {"-c", k_locate_torch});
-  for (const char* name : {"PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "HOME"})
-    machine.variable(name);
-  machine.watch(python);
-  machine.watch(python.parent_path().parent_path() / "pyvenv.cfg");
-  // A script, such as pyenv's shim, may lead to another Python tomorrow.
-  const ProcessResult result = machine.read(python, 2) == "#!" ? machine.ask(command) : machine.run(command);
-  const Strings lines = result.succeeded() ? lines_of(result.output) : Strings();
-  for (const std::string& line : lines) machine.watch(line);
-  return lines.empty() ? Path() : Path(lines[0]).parent_path();
+void narrow_bounds(CompilerBounds& bounds, std::optional<int> lowest, std::optional<int> highest) {
+  if (lowest) bounds.lowest = std::max(bounds.lowest.value_or(0), *lowest);
+  if (highest) bounds.highest = highest;
 }
 
-std::optional<Torch> examine_torch(Machine& machine, const Path& folder) {
-  static const Pattern k_version(R"((?m)^__version__[^=\n]*=\s*['"]([\w.+-]+))");
-  static const Pattern k_cuda(R"((?m)^cuda\b[^=\n]*=\s*['"](\d+\.\d+))");
-  const auto text = folder.empty() ? std::nullopt : machine.read(folder / "version.py", 1 << 16);
-  if (!text) return std::nullopt;
-  Torch torch{folder, k_version.first_group(*text), Version::parse(k_cuda.first_group(*text)).value_or(Version{})};
-  const Path packages = folder.parent_path();
-  const Path prefix = packages.parent_path().parent_path().parent_path();
-  for (const LibraryKind& kind : library_kinds()) {
-    if (!kind.is_separate) continue;
-    std::vector<Path> places = {packages / "nvidia" / kind.name,
-                                packages / "nvidia" / formatted("cu{}", torch.cuda.major())};
-    if (machine.is_folder(prefix / "conda-meta")) places.push_back(prefix);
-    for (const Path& place : places) {
-      if (machine.is_file(place / "include" / kind.headers[0])) torch.libraries.emplace(kind.name, place);
+/// Its rows read `'12.4': ((6, 0, 0), (14, 0))`, and the second version is the first that is refused.
+void add_builder_bounds(const std::string& builder, const char* table, const Version& release, CompilerBounds& bounds) {
+  const std::string rows = Pattern(formatted(R"((?m)^{}\b[^{{\n]*\{{([^}}]*))", table)).first_group(builder);
+  const Pattern row(
+      formatted(R"(['"]{}['"]:\s*\((?:\w+|\((\d+)[^)]*\)),\s*\((\d+), 0)", Pattern::escaped(release.text())));
+  const auto found = row.find(rows);
+  if (const auto refused = found ? parse_number((*found)[1]) : std::nullopt)
+    narrow_bounds(bounds, parse_number((*found)[0]), *refused - 1);
+}
+
+Strings components_included_by(Machine& machine, const Path& include_dir) {
+  static const Pattern k_include(R"((?m)^#\s*include\s*[<"]([\w/.]+))");
+  Strings headers = {k_torch_cuda_header};
+  Strings components;
+  for (size_t next = 0; next < headers.size(); ++next) {
+    for (const Strings& groups : k_include.find_all(machine.read(include_dir / headers[next]).value_or(""))) {
+      if (groups[0].starts_with("ATen/cuda/")) add_once(headers, groups[0]);
+      for (const LibraryKind& kind : library_kinds()) {
+        if (!kind.is_separate && has(kind.headers, groups[0])) add_once(components, kind.name);
+      }
     }
   }
-  return torch;
+  return components;
 }
 
 }  // namespace
 
-std::optional<Torch> find_torch(Machine& machine, const Needs& needs) {
-  for (const Path& python : interpreters(machine, needs)) {
-    if (auto torch = examine_torch(machine, torch_folder(machine, python, {}))) return torch;
-    // pip's isolated builds hide the environment's packages through PYTHONPATH.
-    if (!machine.is_set("PYTHONPATH")) continue;
-    if (auto torch = examine_torch(machine, torch_folder(machine, python, {"-E"}))) return torch;
-  }
-  return std::nullopt;
+std::optional<Framework> read_torch(Machine& machine, const PythonEnvironment& python) {
+  static const Pattern k_version(R"((?m)^__version__[^=\n]*=\s*['"]([\w.+-]+))");
+  static const Pattern k_cuda(R"((?m)^cuda\b[^=\n]*=\s*['"](\d+\.\d+))");
+  Path folder = machine.first_in(python.package_folders, Path("torch") / "version.py").parent_path();
+  if (folder.empty()) folder = torch_folder_by_asking(machine, python);
+  const auto text = folder.empty() ? std::nullopt : machine.read(folder / "version.py", 1 << 16);
+  if (!text) return std::nullopt;
+  return Framework{"torch", k_version.first_group(*text), folder, folder.parent_path(),
+                   Version::parse(k_cuda.first_group(*text)).value_or(Version{})};
+}
+
+std::optional<Framework> find_torch(Machine& machine, const Needs& needs) {
+  return find_framework(machine, needs, *find_framework_kind("torch"));
+}
+
+TorchDemands read_torch_demands(Machine& machine, const Framework& torch, const Version& release) {
+  static const Pattern k_standard(R"(__cplusplus\s*<\s*20(\d\d)\d\dL)");
+  static const Pattern k_gcc(R"(__GNUC__\s*<\s*(\d+))");
+  static const Pattern k_clang(R"(__clang_major__\s*<\s*(\d+))");
+  if (torch.name != "torch" || torch.folder.empty()) return {};
+  const Path include_dir = torch.folder / "include";
+  const std::string checks = machine.read(include_dir / "ATen/ATen.h").value_or("") +
+                             machine.read(include_dir / "c10/util/C++17.h").value_or("");
+  TorchDemands demands{.standard = parse_number(k_standard.first_group(checks)),
+                       .gcc = {parse_number(k_gcc.first_group(checks))},
+                       .clang = {parse_number(k_clang.first_group(checks))},
+                       .components = components_included_by(machine, include_dir)};
+  const std::string builder = machine.read(torch.folder / "utils/cpp_extension.py", 1 << 14).value_or("");
+  add_builder_bounds(builder, "CUDA_GCC_VERSIONS", release, demands.gcc);
+  add_builder_bounds(builder, "CUDA_CLANG_VERSIONS", release, demands.clang);
+  return demands;
 }
 
 }  // namespace cudapick

@@ -5,6 +5,7 @@
 #include "catalog/releases.hpp"
 #include "catalog/titles.hpp"
 #include "catalog/variables.hpp"
+#include "discover/additions.hpp"
 #include "discover/compiler_probe.hpp"
 #include "discover/compilers.hpp"
 #include "discover/cuda_files.hpp"
@@ -37,6 +38,7 @@ std::string wrong_layout(Machine& machine, const Toolchain& toolchain) {
   if (!is_plain_word(toolkit.root.string())) return "Makefiles cannot carry the toolkit's path";
   if (!toolkit.is_classic)
     return formatted("the toolkit has the {} layout, and builds expect NVIDIA's", layout_kind(toolkit.layout).name);
+  if (!added_components(toolkit).empty()) return "some of the toolkit's components lie outside it";
   for (const Library& library : toolchain.libraries) {
     const LibraryKind& kind = library_kind(library.name);
     const bool is_inside =
@@ -119,6 +121,7 @@ std::vector<Guard> guards_for(Machine& machine, const Toolchain& toolchain, cons
     // NVTX is only headers, and any release's will do.
     const bool is_in_usr = kind.name == "cublas" && has_trait(toolkit.version, Trait::keeps_cublas_in_usr);
     if (kind.is_separate || kind.link_name.empty() || is_in_usr) continue;
+    if (has(mapped(toolkit.components, &Library::name), kind.name)) continue;
     const Path other = machine.first_in(searched, kind.headers[0]);
     if (other.empty() || !machine.first_in(toolkit.include_dirs, kind.headers[0]).empty()) continue;
     const Version release = release_of_headers(machine, other.parent_path());

@@ -5,6 +5,7 @@
 #include "discover/cuda_files.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/nvcc_location.hpp"
+#include "handover/additions.hpp"
 #include "handover/header_repair.hpp"
 
 namespace cudapick {
@@ -24,10 +25,12 @@ class ViewPlanner {
     for (const Library& library : m_toolchain.libraries) {
       if (library_kind(library.name).is_separate) add_library(library);
     }
+    join_added_components(m_machine, m_toolkit, {m_headers, m_libraries}, m_tree);
     add_tools();
     for (const Path& folder : m_toolkit.include_dirs) add_toolkit_folder(folder, m_headers);
     for (const Path& folder : m_toolkit.library_dirs) add_toolkit_folder(folder, m_libraries);
     if (!m_toolkit.stubs_dir.empty()) m_tree.link(m_libraries / "stubs", m_toolkit.stubs_dir);
+    fill_toolkit_gaps(m_machine, m_toolchain, {m_headers, m_libraries}, m_tree);
     add_unversioned_names();
     for (const Guard& guard : survey.guards) {
       m_tree.write(m_headers / guard.header,

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "catalog/codes.hpp"
+#include "discover/additions.hpp"
 #include "handover/activation.hpp"
 #include "install/store.hpp"
 #include "machine/cache.hpp"
@@ -19,6 +20,7 @@ constexpr std::array k_hopeless_codes = {code::gpu_not_found, code::cross_compil
 
 bool uses(const Toolchain& toolchain, const Path& prefix) {
   std::vector<Path> places = mapped(toolchain.libraries, &Library::prefix);
+  append(places, mapped(toolchain.toolkit.components, &Library::prefix));
   append(places, {toolchain.toolkit.root, toolchain.host.cxx});
   return std::ranges::any_of(places,
                              [&](const Path& place) { return lies_under(real_path(place), real_path(prefix)); });
@@ -28,6 +30,13 @@ bool uses(const Toolchain& toolchain, const Path& prefix) {
 Path downloads_folder(const Environment& environment) {
   const Path cache = cache_folder(environment);
   return (cache.empty() ? data_folder(environment) : entries_folder(cache)) / "package.downloads";
+}
+
+std::string store_name(const Offer& offer) {
+  const Wanted& part = offer.part;
+  if (part.is_addition()) return addition_name(part.name, part.release);
+  const std::string name = formatted("{}-{}", part.name, offer.version);
+  return part.kind == Wanted::Kind::library ? formatted("{}-cuda{}", name, part.release.major()) : name;
 }
 
 class Installer {
@@ -42,19 +51,23 @@ class Installer {
     if (is_done()) return m_outcome;
     m_store = store_folder(m_first.machine().data_folder());
     m_downloads = downloads_folder(m_first.machine().environment());
-    m_planner.emplace(find_package_managers(m_first.machine(), m_downloads), m_options.progress);
+    m_planner.emplace(find_package_managers(m_first.machine(), m_first.needs(), m_downloads), m_options.progress);
     bool lacks_plan = false;
     for (int round = 0; round < k_most_rounds && !m_outcome.was_stopped && !lacks_plan;) {
       const std::vector<Path> seen = finished_prefixes(m_store);
       Session session(m_asked, m_options);
       m_outcome.answer = session.pick();
       if (is_done()) break;
-      const Shortfalls shortfalls = shortfalls_of(session);
-      const auto& limited = m_outcome.answer.toolchain;
-      const auto plan = limited ? m_planner->first_available(shortfalls.with_better_host(limited->toolkit))
-                                : m_planner->plan(shortfalls);
+      std::optional<Plan> plan;
+      Strings variables;
+      for (const Needs& needs : with_framework(session.machine(), session.needs())) {
+        const Shortfalls shortfalls = shortfalls_of(session, needs);
+        variables = shortfalls.pinning_variables();
+        plan = plan_for(shortfalls);
+        if (plan) break;
+      }
       if (!plan) {
-        lacks_plan = limited || m_planner->lacked_packages() || !set_aside(shortfalls.pinning_variables());
+        lacks_plan = m_outcome.answer.toolchain || m_planner->lacked_packages() || !set_aside(variables);
       } else if (!m_hooks.approve(*plan)) {
         m_outcome.was_stopped = true;
       } else if (take_store(seen)) {
@@ -69,6 +82,7 @@ class Installer {
  private:
   [[nodiscard]] bool is_done() const {
     const Answer& answer = m_outcome.answer;
+    if (lacks_components()) return false;
     if (answer.toolchain) {
       const bool has_new_host = std::ranges::any_of(
           m_fetched, [&](const Path& prefix) { return lies_under(answer.toolchain->host.cxx, prefix); });
@@ -78,8 +92,22 @@ class Installer {
                                [](const Finding& finding) { return has(k_hopeless_codes, finding.code); });
   }
 
-  [[nodiscard]] Shortfalls shortfalls_of(Session& session) const {
-    const Needs needs = with_framework(session.machine(), session.needs());
+  /// The toolchain works, but not for all that the framework's headers include.
+  [[nodiscard]] bool lacks_components() const {
+    return m_outcome.answer.toolchain && std::ranges::any_of(m_outcome.answer.findings, [](const Finding& finding) {
+             return finding.code == code::math_libs_not_found && finding.asks_for_install;
+           });
+  }
+
+  std::optional<Plan> plan_for(const Shortfalls& shortfalls) {
+    Planner& planner = m_planner.value();
+    const auto& found = m_outcome.answer.toolchain;
+    if (!found) return planner.plan(shortfalls);
+    return planner.first_available(lacks_components() ? shortfalls.with_installed_toolkits(false)
+                                                      : shortfalls.with_better_host(found->toolkit));
+  }
+
+  [[nodiscard]] Shortfalls shortfalls_of(Session& session, const Needs& needs) const {
     return {discover(session.machine(), needs, Scope::whole_machine()), needs, [this, &session](Toolchain& toolchain) {
               return prove(session.machine(), toolchain, session.needs().disabled, m_options.progress);
             }};
@@ -117,11 +145,8 @@ class Installer {
 
   void fetch(const Offer& offer) {
     const std::string title = formatted("{}, from {}", offer.title(), offer.manager->source());
-    const bool is_library = offer.part.kind == Wanted::Kind::library;
-    const std::string name = formatted("{}-{}{}", offer.part.name, offer.version,
-                                       is_library ? formatted("-cuda{}", offer.part.release.major()) : "");
     StoreChange& change = m_change.value();
-    const Path prefix = change.begin(name, formatted("{}\n{}\n", title, joined(offer.packages, "\n")));
+    const Path prefix = change.begin(store_name(offer), formatted("{}\n{}\n", title, joined(offer.packages, "\n")));
     m_hooks.say(formatted("Installing {} with {}", offer.title(), offer.manager->name()));
     const auto start = std::chrono::steady_clock::now();
     const auto seconds = [&] { return (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1); };

@@ -64,7 +64,7 @@ std::optional<Plan> Planner::plan(const Shortfalls& shortfalls) {
     for (const auto& manager : m_managers) {
       m_progress(formatted("Asking {} which toolkits it has", manager->name()));
       std::vector<Version> versions;
-      ask(*manager, [&] { versions = manager->toolkits(); });
+      ask(*manager, [&] { versions = manager->toolkits(shortfalls.wanted_toolkits()); });
       for (const Version& version : versions) add_once(seen, version);
       m_toolkit_manager = manager.get();
       if (auto found = first_available(shortfalls.with_new_toolkits(versions))) return found;
@@ -79,8 +79,7 @@ std::optional<Finding> Planner::obstacle() const {
   if (m_managers.empty()) {
     return Finding{code::package_manager_not_found, Severity::error,
                    "installing needs micromamba, mamba, conda, pip or uv, and none is on PATH",
-                   formatted("{}; pip alone can fetch CUDA 13 and later, cuDNN and NCCL, but no compiler{}",
-                             k_get_micromamba, with_root)};
+                   k_get_micromamba + with_root};
   }
   for (const auto& manager : m_managers) {
     if (m_failures.contains(manager.get())) return m_failures.at(manager.get());

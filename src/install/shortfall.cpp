@@ -3,6 +3,7 @@
 #include "catalog/libraries.hpp"
 #include "catalog/releases.hpp"
 #include "install/store.hpp"
+#include "os/system.hpp"
 #include "resolve/architectures.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
@@ -82,9 +83,36 @@ std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
   return hosts;
 }
 
+/// Those that are asked for and those that their headers include, unless the toolkit or the framework has them.
+std::vector<LibraryNeed> Shortfalls::components_to_fetch(const Toolkit& toolkit) const {
+  std::vector<LibraryNeed> needs = filtered(m_needs.libraries, is_component);
+  for (size_t index = 0; index < needs.size(); ++index) {
+    for (const std::string& name : library_kind(needs[index].name).required_components) {
+      if (!has(mapped(needs, &LibraryNeed::name), name)) needs.push_back({name});
+    }
+  }
+  std::erase_if(needs, [&](const LibraryNeed& need) {
+    // The framework's are joined to a toolkit only once it is here.
+    if (toolkit.root.empty()) return !m_needs.roots_of(need.name).empty() && need.versions.text().empty();
+    return std::ranges::any_of(toolkit.components, [&](const Library& component) {
+      return component.name == need.name && !library_misfit(toolkit, component, need);
+    });
+  });
+  return needs;
+}
+
 /// Nothing when one is lacking that cannot be fetched.
 std::optional<std::vector<Wanted>> Shortfalls::libraries_for(const Toolkit& toolkit, bool can_try) const {
   std::vector<Wanted> libraries;
+  if (const auto lacking = components_to_fetch(toolkit); !lacking.empty() && !toolkit.root.empty()) {
+    // Nothing can be joined to a toolkit on Windows. One part holds them all, since they share what they depend on.
+    if (k_on_windows) return std::nullopt;
+    libraries.push_back({Wanted::Kind::library,
+                         lacking[0].name,
+                         lacking[0].versions,
+                         toolkit.version.release(),
+                         {lacking.begin() + 1, lacking.end()}});
+  }
   for (const LibraryNeed& need : m_needs.libraries) {
     if (is_component(need)) continue;
     const Pinned<Library> pinned = pinned_libraries(m_inventory, m_needs, need.name);
@@ -118,15 +146,9 @@ std::vector<Shortfall> Shortfalls::with_installed_toolkits(bool last_resort) con
   sort_toolkits(toolkits);
   std::vector<Shortfall> ways;
   for (const Toolkit* toolkit : toolkits) {
-    const auto is_lacking = [&](const LibraryNeed& need) {
-      return is_component(need) && std::ranges::none_of(toolkit->components, [&](const Library& component) {
-               return component.name == need.name && !library_misfit(*toolkit, component, need);
-             });
-    };
     const bool is_for_elsewhere = m_needs.architectures && !m_needs.architectures->native;
     const bool cannot_run = !is_for_elsewhere && gpu_fit(*toolkit, m_inventory.driver).obstacle;
-    if (cannot_run != last_resort || !meets_request(*toolkit) || std::ranges::any_of(m_needs.libraries, is_lacking))
-      continue;
+    if (cannot_run != last_resort || !meets_request(*toolkit)) continue;
     const SearchResult bare = attempt(*toolkit, {});
     if (!bare.toolchain && bare.setbacks.back().culprit == Culprit::toolkit) continue;
     append(ways, completed({}, *toolkit, bare.toolchain.has_value(), bare.toolchain.has_value()));
@@ -156,7 +178,7 @@ std::vector<Shortfall> Shortfalls::with_new_toolkits(const std::vector<Version>&
   for (const Toolkit* toolkit : toolkits) {
     if (!toolkit->root.empty() || !meets_request(*toolkit)) continue;
     Wanted part{Wanted::Kind::toolkit, "cuda", narrowed({}, toolkit->version.text()), toolkit->version.release()};
-    std::ranges::copy_if(m_needs.libraries, std::back_inserter(part.components), is_component);
+    part.components = components_to_fetch(*toolkit);
     const bool has_host = std::ranges::any_of(compilers, [&](const Compiler* compiler) {
       return !host_misfit(*toolkit, *compiler, m_needs.allows_unsupported_compiler);
     });
@@ -179,6 +201,11 @@ std::vector<Shortfall> Shortfalls::with_better_host(const Toolkit& toolkit) cons
 }
 
 bool Shortfalls::admits_new_toolkit() const { return !names_a_place(pinned_toolkits(m_inventory, m_needs)); }
+
+VersionRange Shortfalls::wanted_toolkits() const {
+  if (m_needs.toolkits.empty() || !is_pin(m_needs.toolkits[0].setting.origin.rank)) return {};
+  return m_needs.toolkits[0].demand.value_or(VersionRange{});
+}
 
 Strings Shortfalls::pinning_variables() const {
   Strings names;

@@ -28,12 +28,15 @@ class Shortfalls {
 
   /// Whether the pins leave room for any toolkit that is not here.
   [[nodiscard]] bool admits_new_toolkit() const;
+  /// The versions that the strongest pin leaves.
+  [[nodiscard]] VersionRange wanted_toolkits() const;
   /// The variables that tie the request to parts which are here, the toolkit's last.
   [[nodiscard]] Strings pinning_variables() const;
 
  private:
   [[nodiscard]] SearchResult attempt(const Toolkit& toolkit, const std::vector<LibraryNeed>& libraries) const;
   [[nodiscard]] std::vector<Wanted> hosts_for(const Toolkit& toolkit) const;
+  [[nodiscard]] std::vector<LibraryNeed> components_to_fetch(const Toolkit& toolkit) const;
   [[nodiscard]] std::optional<std::vector<Wanted>> libraries_for(const Toolkit& toolkit, bool can_try) const;
   [[nodiscard]] std::vector<Shortfall> completed(const Shortfall& start, const Toolkit& toolkit, bool has_host,
                                                  bool can_try) const;

@@ -1,5 +1,6 @@
 #include "request/keys.hpp"
 
+#include "catalog/frameworks.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/mechanisms.hpp"
 
@@ -16,7 +17,8 @@ const std::vector<RequestKey>& request_keys() {
        "YEAR",
        "The C++ standard to prove (default: 17, or the newest an older toolkit has)",
        {"14", "17", "20", "23"}},
-      {"for", "FRAMEWORK", "Match the CUDA release of an installed framework: torch", {"torch"}},
+      {"for", "FRAMEWORK", "All that an extension of torch, jax or cupy needs",
+       mapped(framework_kinds(), &FrameworkKind::name)},
       {"python", "PATH", "The Python environment: its folder or its python"},
       {"target", "FILE|slurm:PARTITION|aarch64", "Build for other machines; may be repeated", {"aarch64"}},
       {"compiler", "nvcc|clang|PATH", "What compiles CUDA: nvcc, clang, clang-19 or a program", {"nvcc", "clang"}},

@@ -1,6 +1,7 @@
 #include "request/needs.hpp"
 
 #include "catalog/compiler_names.hpp"
+#include "catalog/frameworks.hpp"
 #include "catalog/libraries.hpp"
 #include "request/targets.hpp"
 #include "util/pattern.hpp"
@@ -59,8 +60,8 @@ void add_mechanisms(const Setting& setting, MechanismKinds& mechanisms) {
 }
 
 Setting checked_framework(const Setting& setting) {
-  if (!has(Strings{"torch", "pytorch"}, lowercase(cleaned(setting.value))))
-    refuse_setting(setting, "that is not a framework that cudapick knows", "write `torch`");
+  if (find_framework_kind(setting.value) == nullptr)
+    refuse_choice(setting, cleaned(setting.value), "framework", mapped(framework_kinds(), &FrameworkKind::name));
   return setting;
 }
 

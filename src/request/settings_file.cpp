@@ -1,47 +1,17 @@
 #include "request/settings_file.hpp"
 
-// toml++ asserts some things that are false of a malformed file, such as `[=`, and then reports the file as it should.
-// With NDEBUG it would let the optimiser assume them.
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
-#include <charconv>
 #include <set>
 
 #include "os/user_text.hpp"
 #include "request/keys.hpp"
 #include "request/needs.hpp"
+#include "request/toml.hpp"
 
 namespace cudapick {
 namespace {
 
 constexpr size_t k_size_limit = 1 << 20;
 constexpr std::string_view k_python_file_name = "pyproject.toml";
-
-/// toml++ has undefined behaviour on many letters outside ASCII, so it is given them as `%C3%A9`. A comment may then
-/// also be in any encoding.
-std::string in_ascii(std::string_view text) {
-  std::string result;
-  for (const unsigned char byte : text) {
-    result += byte < 0x80 && byte != '%' ? std::string(1, static_cast<char>(byte)) : formatted("%{:02X}", byte);
-  }
-  return result;
-}
-
-std::string from_ascii(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = text[at];
-    if (byte == '%' && at + 2 < text.size()) {
-      std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16);
-      at += 2;
-    }
-    result += static_cast<char>(byte);
-  }
-  return result;
-}
 
 class SettingsReader {
  public:
@@ -72,9 +42,7 @@ class SettingsReader {
   }
 
   [[nodiscard]] std::optional<toml::table> parsed(bool must_parse) const {
-    // toml++ limits the nesting of values, but recurses without limit on a key's parts.
-    if (std::ranges::count(m_text, '.') > 256 &&
-        Pattern(R"((?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){32})").found_in(m_text)) {
+    if (has_overlong_key(m_text)) {
       throw Error::bad_input(formatted("{} has a key of more than 32 parts", m_file),
                              "check that it is the right file");
     }

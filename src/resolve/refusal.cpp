@@ -33,6 +33,10 @@ Strings as_lines(std::vector<Strings> rows) {
 std::string install_flags(const Request& request, const std::string& cuda, const Strings& keys) {
   Strings words = cuda.empty() ? Strings() : Strings{"--cuda", cuda};
   for (const Setting& setting : request.settings) {
+    // Without these, `install` would fetch for another framework, or for none.
+    if (request.strongest("for") != nullptr && (setting.key == "for" || setting.key == "python") &&
+        setting.origin.rank <= Rank::command && !has(words, "--" + setting.key))
+      append(words, {"--" + setting.key, cleaned(setting.value)});
     const bool is_typed = setting.origin.rank == Rank::flag && !contains(setting.value, "/");
     if (is_typed && has(keys, setting.key)) append(words, {"--" + setting.key, cleaned(setting.value)});
   }
@@ -234,9 +238,15 @@ class Refusal {
       };
       if (auto text = offer(shortlist, m_shortlist.libraries[index].followed[0], describe); !text.empty()) return text;
     }
-    if (!m_shortlist.toolkits.followed.empty()) {
+    if (!m_shortlist.toolkits.followed.empty() && m_shortlist.toolkits.followed[0].origin.rank != Rank::framework) {
       Shortlist shortlist = m_shortlist;
       without_pins(shortlist.toolkits, all.toolkits);
+      // A framework's extensions cannot be built with another major.
+      for (const auto& need : m_needs.toolkits) {
+        const int major = Version::parse(need.setting.value).value_or(Version{}).major();
+        if (need.setting.origin.rank != Rank::framework) continue;
+        std::erase_if(shortlist.toolkits.parts, [&](const Toolkit* other) { return other->version.major() != major; });
+      }
       const auto describe = [](const Toolchain& other) {
         return formatted("{} ({})", other.toolkit.root, title(other.toolkit));
       };

@@ -2,18 +2,21 @@
 
 #include "machine/machine.hpp"
 #include "request/needs.hpp"
+#include "resolve/choose.hpp"
 
-// `--for torch`: an extension must be built with the CUDA release, and the libraries, of the framework that loads it.
+// `--for`: an extension must be built with the CUDA release, and the libraries, of the framework that loads it.
 namespace cudapick {
 
-/// Changes a candidate before it is proved.
-using Adjustment = std::function<void(Toolchain&)>;
+/// Stands around the proof of a candidate: it may change the candidate first, and ask more of it.
+using Adjustment = std::function<TrialResult(Toolchain&, const Prover&)>;
 using Picker = std::function<Answer(const Needs&, const Adjustment&)>;
 
 /// Picks to match the framework that the request names, or as asked if it names none.
 Answer pick_for_framework(Machine& machine, const Needs& needs, const Picker& pick);
 
-/// The request with the framework's own release and libraries as pins. Throws an Error when it is not installed.
-Needs with_framework(Machine& machine, const Needs& needs);
+/// What `install` must meet, best first: the request with the framework's release and libraries as pins and with the
+/// components that its headers need, then the same with any release of that major. Throws an Error when the framework
+/// is not there.
+std::vector<Needs> with_framework(Machine& machine, const Needs& needs);
 
 }  // namespace cudapick

@@ -45,8 +45,7 @@ Answer choose_and_prove(Machine& machine, const Needs& needs, const Adjustment& 
   }
   // A failure is not cached, and the wider search must not pay for it again.
   std::map<std::string, TrialResult> failures;
-  const Prover prover = [&](Toolchain& toolchain) {
-    adjust(toolchain);
+  const Prover prove_once = [&](Toolchain& toolchain) {
     const std::string parts =
         formatted("{} {} {} {} {} {}", toolchain.toolkit.nvcc, toolchain.host.cxx, joined(toolchain.host.flags, " "),
                   toolchain.mpi_wrapper, toolchain.project_compiler.has_value(),
@@ -56,6 +55,7 @@ Answer choose_and_prove(Machine& machine, const Needs& needs, const Adjustment& 
     if (result.verdict == Verdict::fails) failures.emplace(parts, result);
     return result;
   };
+  const Prover prover = [&](Toolchain& toolchain) { return adjust(toolchain, prove_once); };
   if (reach == Reach::likely) {
     if (auto answer = choose_first(discover(machine, needs, scope), needs, prover)) return std::move(*answer);
   }

@@ -11,6 +11,7 @@ const std::string k_nvcc_package = "cuda-nvcc-impl";
 
 Environment conda_environment(Environment environment, const Path& downloads) {
   if (value_of(environment, "CONDA_PKGS_DIRS").empty()) environment["CONDA_PKGS_DIRS"] = downloads.string();
+  environment["CUDAPICK_DOWNLOADS"] = downloads.string();
   // The driver must not veto a toolkit: the build may be for another machine.
   environment["CONDA_OVERRIDE_CUDA"] = "";
   // The prefix must outlive the downloads, and is not an environment of the user's.
@@ -24,6 +25,12 @@ Environment conda_environment(Environment environment, const Path& downloads) {
 
 std::string specification(const std::string& package, const VersionRange& versions) {
   return std::string(trimmed(package + " " + replaced(solver_constraint(versions), "==", "")));
+}
+
+Strings component_specifications(const Wanted& part) {
+  return mapped(part.components, [](const LibraryNeed& need) {
+    return specification(library_kind(need.name).conda_package, need.versions);
+  });
 }
 
 /// mamba 1 prints other things before it.
@@ -48,14 +55,13 @@ std::string complaints_in(const ProcessResult& result) {
 
 class Conda : public PackageManager {
  public:
-  Conda(Machine& machine, const Path& program, const Path& downloads)
-      : PackageManager({program.string()}, program.stem().string(), conda_environment(machine.environment(), downloads),
-                       downloads),
+  Conda(Machine& machine, const Strings& command, const std::string& name, const Path& downloads)
+      : PackageManager(command, name, conda_environment(machine.environment(), downloads), downloads),
         m_machine(machine) {}
 
   [[nodiscard]] std::string source() const override { return "conda-forge"; }
 
-  std::vector<Version> toolkits() override {
+  std::vector<Version> toolkits(const VersionRange& /*wanted*/) override {
     const ProcessResult result = run(with_channel({"search", "--json", k_nvcc_package}));
     const Json document = document_in(result.output);
     std::vector<Version> versions;
@@ -87,7 +93,10 @@ class Conda : public PackageManager {
     const std::string release = formatted("cuda-version {}.*", part.release);
     if (part.kind == Wanted::Kind::library) {
       const std::string library = specification(library_kind(part.name).conda_package, part.versions);
-      return {{library, release}, {library, formatted("cuda-version {}.*", part.release.major())}};
+      Strings of_release = {library, release};
+      append(of_release, component_specifications(part));
+      if (part.is_addition()) return {of_release};
+      return {of_release, {library, formatted("cuda-version {}.*", part.release.major())}};
     }
     if (part.kind == Wanted::Kind::host) {
       const std::string platform = "_linux-" + replaced(processor_name(), "x86_64", "64");
@@ -100,8 +109,7 @@ class Conda : public PackageManager {
       return {host};
     }
     Strings toolkit = {specification(k_nvcc_package, part.versions), "cuda-cudart-dev", release};
-    for (const LibraryNeed& need : part.components)
-      toolkit.push_back(specification(library_kind(need.name).conda_package, need.versions));
+    append(toolkit, component_specifications(part));
     // A few kilobytes that many builds expect of any toolkit: the driver's stub and the profiler's header.
     Strings fuller = toolkit;
     Strings with_stub = toolkit;
@@ -174,8 +182,9 @@ class Conda : public PackageManager {
 
 }  // namespace
 
-std::unique_ptr<PackageManager> conda_manager(Machine& machine, const Path& program, const Path& downloads) {
-  return std::make_unique<Conda>(machine, program, downloads);
+std::unique_ptr<PackageManager> conda_manager(Machine& machine, const Strings& command, const std::string& name,
+                                              const Path& downloads) {
+  return std::make_unique<Conda>(machine, command, name, downloads);
 }
 
 }  // namespace cudapick

@@ -2,6 +2,7 @@
 
 #include "catalog/codes.hpp"
 #include "discover/candidates.hpp"
+#include "discover/python_environment.hpp"
 #include "machine/typed_path.hpp"
 #include "os/system.hpp"
 
@@ -33,16 +34,30 @@ Path conda_program(Machine& machine) {
   return {};
 }
 
-Strings pip_command(Machine& machine) {
+/// Those that may be run, best first.
+std::vector<PythonEnvironment> runnable_pythons(Machine& machine, const Needs& needs) {
+  std::vector<PythonEnvironment> pythons;
+  if (auto chosen = find_chosen_environment(machine, needs)) pythons.push_back(std::move(*chosen));
   for (const char* name : {"python3", "python"}) {
-    const Path python = trusted_program(machine, name);
-    Strings command = {python.string(), "-m", "pip"};
-    if (!python.empty() && machine.run({python.string(), "-c", "import pip"}).succeeded()) return command;
+    if (auto python = read_python(machine, trusted_program(machine, name))) pythons.push_back(std::move(*python));
+  }
+  return pythons;
+}
+
+Strings way_to_pip(Machine& machine, const std::vector<PythonEnvironment>& pythons) {
+  for (const PythonEnvironment& python : pythons) {
+    if (!machine.first_in(python.package_folders, "pip").empty()) return {python.interpreter.string(), "-m", "pip"};
   }
   for (const char* name : {"pip3", "pip"}) {
     if (const Path pip = trusted_program(machine, name); !pip.empty()) return {pip.string()};
   }
   return {};
+}
+
+/// uv may have a Python of its own.
+Path python_of_uv(Machine& machine, const Path& uv) {
+  const ProcessResult result = machine.run({uv.string(), "python", "find", "--no-project", "--system"});
+  return result.succeeded() ? Path(std::string(trimmed(result.output))) : Path();
 }
 
 }  // namespace
@@ -78,16 +93,33 @@ void PackageManager::fail(const std::string& job, const ProcessResult& result, s
        lines});
 }
 
-PackageManagers find_package_managers(Machine& machine, const Path& downloads) {
+PackageManagers find_package_managers(Machine& machine, const Needs& needs, const Path& downloads) {
   PackageManagers managers;
   // conda lays its packages out differently on Windows.
-  if (const Path conda = k_on_windows ? Path() : conda_program(machine); !conda.empty())
-    managers.push_back(conda_manager(machine, conda, downloads));
-  if (const Strings pip = pip_command(machine); !pip.empty())
-    managers.push_back(wheel_manager(machine, pip, downloads));
-  if (const Path uv = trusted_program(machine, "uv"); !uv.empty())
-    managers.push_back(wheel_manager(machine, {uv.string(), "pip"}, downloads));
+  const Path conda = k_on_windows ? Path() : conda_program(machine);
+  if (!conda.empty()) managers.push_back(conda_manager(machine, {conda.string()}, conda.stem().string(), downloads));
+
+  const std::vector<PythonEnvironment> pythons = runnable_pythons(machine, needs);
+  Path python = pythons.empty() ? Path() : pythons[0].interpreter;
+  std::vector<Strings> installers;
+  if (Strings pip = way_to_pip(machine, pythons); !pip.empty()) installers.push_back(std::move(pip));
+  if (const Path uv = trusted_program(machine, "uv"); !uv.empty()) {
+    // The one that made the environment is the one that is set up for this network.
+    const bool is_first = !pythons.empty() && pythons[0].installer == PythonInstaller::uv;
+    installers.insert(is_first ? installers.begin() : installers.end(), {uv.string(), "pip"});
+    if (python.empty()) python = python_of_uv(machine, uv);
+  }
+  for (const Strings& installer : installers) managers.push_back(wheel_manager(machine, installer, python, downloads));
+  if (!k_on_windows && conda.empty() && !python.empty() && !installers.empty()) {
+    managers.push_back(
+        rattler_manager(machine, python, wheel_manager(machine, installers[0], python, downloads), downloads));
+  }
   return managers;
+}
+
+std::string Offer::title() const {
+  if (part.is_addition()) return part.describe();
+  return version.known() ? formatted("{} {}", part.title(), version) : part.title();
 }
 
 Version package_version(std::string_view text) {

@@ -22,7 +22,7 @@ struct Offer {
   PackageManager* manager = nullptr;
 
   /// `GCC 12.4.0`
-  [[nodiscard]] std::string title() const { return formatted("{} {}", part.title(), version); }
+  [[nodiscard]] std::string title() const;
 };
 
 /// Solving, downloading, checksums, mirrors and proxies are all the package manager's own.
@@ -39,8 +39,8 @@ class PackageManager {
   [[nodiscard]] const std::string& name() const { return m_name; }
   /// `conda-forge`
   [[nodiscard]] virtual std::string source() const = 0;
-  /// The versions of nvcc that it has.
-  virtual std::vector<Version> toolkits() = 0;
+  /// The versions of nvcc that it has. It may leave out those that are not wanted.
+  virtual std::vector<Version> toolkits(const VersionRange& wanted) = 0;
   virtual std::optional<Offer> offer(const Wanted& part) = 0;
   virtual void install(const Offer& offer, const Path& prefix) = 0;
 
@@ -58,11 +58,16 @@ class PackageManager {
 using PackageManagers = std::vector<std::unique_ptr<PackageManager>>;
 
 /// Those on this machine, best first.
-PackageManagers find_package_managers(Machine& machine, const Path& downloads);
+PackageManagers find_package_managers(Machine& machine, const Needs& needs, const Path& downloads);
 
-std::unique_ptr<PackageManager> conda_manager(Machine& machine, const Path& program, const Path& downloads);
-/// `command` starts pip or uv.
-std::unique_ptr<PackageManager> wheel_manager(Machine& machine, const Strings& command, const Path& downloads);
+std::unique_ptr<PackageManager> conda_manager(Machine& machine, const Strings& command, const std::string& name,
+                                              const Path& downloads);
+/// `command` starts pip or uv. uv takes the wheels that suit `python`, if one is given.
+std::unique_ptr<PackageManager> wheel_manager(Machine& machine, const Strings& command, const Path& python,
+                                              const Path& downloads);
+/// `wheels` fetches the library, and `python` runs it.
+std::unique_ptr<PackageManager> rattler_manager(Machine& machine, const Path& python,
+                                                std::unique_ptr<PackageManager> wheels, const Path& downloads);
 
 /// The leading numbers of a package's version: 13.5.79 for `13.5.79.post1`. Unknown for a pre-release.
 Version package_version(std::string_view text);

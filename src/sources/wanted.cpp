@@ -6,8 +6,11 @@ namespace cudapick {
 
 std::string Wanted::title() const {
   if (kind == Kind::library) return library_kind(name).title;
-  return name == "clang" ? "Clang" : uppercase(name);
+  if (name == "clang") return "Clang";
+  return name == "gcc" || name == "cuda" ? uppercase(name) : name;
 }
+
+bool Wanted::is_addition() const { return kind == Kind::library && !library_kind(name).is_separate; }
 
 std::string Wanted::describe() const {
   std::string text(trimmed(title() + " " + versions.text()));
@@ -16,6 +19,7 @@ std::string Wanted::describe() const {
   });
   if (!extras.empty()) text += " with " + listed(extras, "and");
   if (newest_gcc) text += formatted(" with the library of GCC <={}", *newest_gcc);
+  if (is_addition()) return formatted("{} for CUDA {}", text, release);
   return kind == Kind::library ? formatted("{} for CUDA {}", text, release.major()) : text;
 }
 

@@ -14,11 +14,13 @@ struct Wanted {
   VersionRange versions;
   /// The CUDA release that it is, or is for.
   Version release;
-  /// A toolkit's own libraries.
+  /// A toolkit's own libraries; for one of those, the others that come with it.
   std::vector<LibraryNeed> components;
   /// For Clang: the newest GCC whose standard library it may bring.
   std::optional<int> newest_gcc;
 
+  /// It is a component for a toolkit that is here.
+  [[nodiscard]] bool is_addition() const;
   /// `GCC`
   [[nodiscard]] std::string title() const;
   /// `NCCL >=2.20 for CUDA 12`. Equal for parts that the same packages would supply.

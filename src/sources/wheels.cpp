@@ -8,13 +8,17 @@ namespace {
 /// Its versions start with CUDA 13. Earlier wheels have other names, and no nvcc.
 const std::string k_nvcc_wheel = "nvidia-cuda-nvcc";
 
+/// NVIDIA's list of the wheels of each release.
+const std::string k_collection_wheel = "cuda-toolkit";
+
 uint64_t typical_bytes(const std::string& name) {
   constexpr int k_toolkit_megabytes = 100;
   const LibraryKind* library = find_library_kind(name);
   return uint64_t{1'000'000} * (library != nullptr ? library->wheel_megabytes : k_toolkit_megabytes);
 }
 
-Environment wheel_environment(Environment environment, const Path& downloads) {
+Environment wheel_environment(Environment environment, const Path& python, const Path& downloads) {
+  if (!python.empty()) environment["UV_PYTHON"] = python.string();
   // Settings about the user's own Python environment do not concern a folder of cudapick's.
   for (const char* name : {"PIP_USER", "PIP_REQUIRE_VIRTUALENV"}) environment[name] = "0";
   for (const char* name : {"PIP_PREFIX", "PIP_ROOT", "PIP_TARGET", "PIP_QUIET"}) environment.erase(name);
@@ -28,15 +32,18 @@ Environment wheel_environment(Environment environment, const Path& downloads) {
 
 class Wheels : public PackageManager {
  public:
-  Wheels(Machine& machine, const Strings& command, const Path& downloads)
+  Wheels(Machine& machine, const Strings& command, const Path& python, const Path& downloads)
       : PackageManager(command, Path(command[0]).stem() == "uv" ? "uv" : "pip",
-                       wheel_environment(machine.environment(), downloads), downloads) {}
+                       wheel_environment(machine.environment(), python, downloads), downloads) {}
 
   [[nodiscard]] std::string source() const override { return "NVIDIA's wheels"; }
 
-  std::vector<Version> toolkits() override {
+  std::vector<Version> toolkits(const VersionRange& wanted) override {
     std::vector<Version> versions;
-    const VersionRange with_nvcc = narrowed({}, formatted(">={}", first_release_that(Trait::has_nvcc_wheel)));
+    const Version first = first_release_that(Trait::has_nvcc_wheel);
+    const VersionRange with_nvcc = narrowed(wanted, formatted(">={}", first));
+    // Each question takes a moment.
+    if (!admits_major(with_nvcc, first.major()) && admits_major(wanted, first.major() - 1)) return versions;
     for (Version next = newest(k_nvcc_wheel, with_nvcc); next.known() && !has(versions, next);
          next = newest(k_nvcc_wheel, narrowed(with_nvcc, "<" + next.text()))) {
       versions.push_back(next);
@@ -45,6 +52,7 @@ class Wheels : public PackageManager {
   }
 
   std::optional<Offer> offer(const Wanted& part) override {
+    if (part.is_addition()) return offer_addition(part);
     const bool is_toolkit = part.kind == Wanted::Kind::toolkit;
     if (part.kind == Wanted::Kind::host || (is_toolkit && !has_trait(part.release, Trait::has_nvcc_wheel)))
       return std::nullopt;
@@ -59,16 +67,7 @@ class Wheels : public PackageManager {
     if (!is_toolkit) return offer;
 
     // nvcc's wheel would take the newest of each of its companions. NVIDIA's list of a release's wheels ties them.
-    Strings extras = {"nvcc", "cudart", "crt", "nvvm", "cccl"};
-    for (const LibraryNeed& need : part.components) {
-      extras.push_back(need.name);
-      offer.download_bytes += typical_bytes(need.name);
-      if (!need.versions.text().empty())
-        offer.requirements.push_back(library_kind(need.name).wheel + solver_constraint(need.versions));
-    }
-    const std::string collection = formatted("cuda-toolkit[{}]", joined(extras, ","));
-    offer.requirements.push_back(formatted("{}=={}.*", collection, part.release));
-    offer.packages.push_back(formatted("{} {}", collection, part.release));
+    add_collection(offer, {"nvcc", "cudart", "crt", "nvvm", "cccl"}, part.components);
     return offer;
   }
 
@@ -78,6 +77,32 @@ class Wheels : public PackageManager {
   }
 
  private:
+  std::optional<Offer> offer_addition(const Wanted& part) {
+    Offer offer{.part = part,
+                .version = newest(k_collection_wheel, narrowed({}, part.release.text())),
+                .size_is_guessed = true,
+                .manager = this};
+    if (!offer.version.known()) return std::nullopt;
+    std::vector<LibraryNeed> components = {{part.name, part.versions}};
+    append(components, part.components);
+    add_collection(offer, {}, components);
+    return offer;
+  }
+
+  static void add_collection(Offer& offer, Strings extras, const std::vector<LibraryNeed>& components) {
+    const Version& release = offer.part.release;
+    const std::string ending = has_trait(release, Trait::has_nvcc_wheel) ? "" : formatted("-cu{}", release.major());
+    for (const LibraryNeed& need : components) {
+      extras.push_back(need.name);
+      offer.download_bytes += typical_bytes(need.name);
+      if (!need.versions.text().empty())
+        offer.requirements.push_back(library_kind(need.name).wheel + ending + solver_constraint(need.versions));
+    }
+    const std::string collection = formatted("{}[{}]", k_collection_wheel, joined(extras, ","));
+    offer.requirements.push_back(formatted("{}=={}.*", collection, release));
+    offer.packages.push_back(formatted("{} {}", collection, release));
+  }
+
   /// Only wheels, so that no setup.py is run.
   static Strings installation(const Path& prefix, const Strings& requirements) {
     Strings arguments = {"install", "--only-binary", ":all:", "--target", prefix.string()};
@@ -121,8 +146,9 @@ class Wheels : public PackageManager {
 
 }  // namespace
 
-std::unique_ptr<PackageManager> wheel_manager(Machine& machine, const Strings& command, const Path& downloads) {
-  return std::make_unique<Wheels>(machine, command, downloads);
+std::unique_ptr<PackageManager> wheel_manager(Machine& machine, const Strings& command, const Path& python,
+                                              const Path& downloads) {
+  return std::make_unique<Wheels>(machine, command, python, downloads);
 }
 
 }  // namespace cudapick

@@ -88,7 +88,7 @@ def test_for_torch(lab, python, tmp_path):
     fake_torch(tmp_path, None)
     assert "built without CUDA" in lab.sh("cudapick --for torch", tmp_path, env, status=1)
     assert "no torch is installed" in lab.sh("cudapick --for torch", tmp_path, status=1)
-    assert "write `torch`" in lab.sh("cudapick --for jax", tmp_path, status=2)
+    assert "no framework named" in lab.sh("cudapick --for mxnet", tmp_path, status=2)
 
 
 def test_the_scikit_build_core_example(lab, program, tmp_path):

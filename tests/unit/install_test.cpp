@@ -54,7 +54,7 @@ TEST(Shortfall, ACompilerThatTheToolkitRejectsGetsAnotherToolkit) {
 TEST(Shortfall, ALibraryIsFetchedForTheToolkitThatIsHere) {
   const Inventory inventory = machine({"12.4.131"}, {"12.2.0"});
   EXPECT_THAT(first_way(inventory, Request{}.set("with", "nccl>=2.20")), ElementsAre("NCCL >=2.20 for CUDA 12"));
-  EXPECT_THAT(first_way(inventory, Request{}.set("with", "cublas")), ElementsAre("CUDA 12.4.131 with cuBLAS"));
+  EXPECT_THAT(first_way(inventory, Request{}.set("with", "cublas")), ElementsAre("cuBLAS for CUDA 12.4"));
   EXPECT_THAT(first_way(inventory, Request{}.set("with", "nccl:static")), IsEmpty());
 }
 

@@ -30,6 +30,8 @@ void add_wheels(Machine& machine, const Path& packages, const Origin& origin, Pl
 void add_python_prefix(Machine& machine, const Place& place, Places& places);
 
 void add_active_environments(Machine& machine, Places& places);
+/// The wheels of the environment that `--python` or the command names, which counts as active.
+void add_named_python(Machine& machine, const Needs& needs, Places& places);
 void add_system_places(Machine& machine, Places& places);
 
 // One source each, used only when everything is looked for.

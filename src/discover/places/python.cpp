@@ -1,6 +1,7 @@
 #include "catalog/libraries.hpp"
 #include "catalog/variables.hpp"
 #include "discover/places/places.hpp"
+#include "discover/python_environment.hpp"
 #include "machine/typed_path.hpp"
 #include "os/system.hpp"
 
@@ -37,6 +38,19 @@ void add_active_environments(Machine& machine, Places& places) {
       add_python_prefix(machine, {prefix, {Rank::active_environment, order, variable}}, places);
     }
     order += 2;
+  }
+}
+
+void add_named_python(Machine& machine, const Needs& needs, Places& places) {
+  const auto python = needs.python ? find_chosen_environment(machine, needs) : std::nullopt;
+  if (!python) return;
+  Places wheels;
+  add_wheels(machine, python->site_packages, {Rank::active_environment, -1, "the Python environment"}, wheels);
+  for (const Place& wheel : wheels) {
+    const auto is_active = [&](const Place& place) {
+      return place.prefix == wheel.prefix && place.origin.rank == Rank::active_environment;
+    };
+    if (std::ranges::none_of(places, is_active)) places.push_back(wheel);
   }
 }
 

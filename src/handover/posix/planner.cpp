@@ -2,6 +2,7 @@
 
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
+#include "discover/additions.hpp"
 #include "handover/build_files.hpp"
 #include "handover/launcher.hpp"
 #include "handover/shims.hpp"
@@ -87,6 +88,8 @@ class PosixPlanner : public HandoverPlanner {
     for (const Guard& guard : m_survey.guards) identity.push_back(guard.header);
     for (const Library& library : m_toolchain.libraries)
       append(identity, {library.file.string(), library.version.text()});
+    for (const Library& component : added_components(toolkit))
+      append(identity, {component.include_dir.string(), component.version.text()});
     const std::string name =
         formatted("cuda-{}-{}", toolkit.version.release(), digest(joined(identity, "\n")).substr(0, 12));
     return m_machine.data_folder() / "views" / name;
