@@ -24,8 +24,6 @@ constexpr uint64_t k_flag_lz4 = 0x2000;
 constexpr uint64_t k_flag_zstd = 0x8000;
 constexpr uint64_t k_flag_this_gpu_only = 0x100000;
 constexpr uint64_t k_flag_this_family_only = 0x200000;
-/// Images are opened only to learn the release, and a large library's first hundreds tell that.
-constexpr uint64_t k_unpacking_budget = 64 << 20;
 constexpr uint64_t k_largest_without_kernels = 8 << 10;
 
 struct Payload {
@@ -139,14 +137,28 @@ GpuModule GpuCode::images() const {
   return all;
 }
 
-GpuCode read_gpu_code(const Path& file, const ElfFacts& elf) {
+GpuWay way_to_run(const GpuModule& module, const Gpu& gpu, const Driver& driver) {
+  GpuWay best = GpuWay::none;
+  for (const GpuImage& image : module) {
+    const bool is_same_family = image.number / 10 == gpu.architecture / 10;
+    const bool fits = image.variant == "a" ? image.number == gpu.architecture
+                                           : image.number <= gpu.architecture &&
+                                                 (is_same_family || (image.is_ptx && image.variant.empty()));
+    if (!fits) continue;
+    if (!image.is_ptx) return GpuWay::machine_code;
+    best = std::min(best, image.needed_driver <= driver.cuda ? GpuWay::ptx : GpuWay::ptx_too_new);
+  }
+  return best;
+}
+
+GpuCode read_gpu_code(const Path& file, const ElfFacts& elf, uint64_t unpacking_budget) {
   const auto linked = std::ranges::find(elf.sections, ".nv_fatbin", &ElfSection::name);
   const auto relocatable = std::ranges::find(elf.sections, "__nv_relfatbin", &ElfSection::name);
   const auto read = [&](auto section, uint64_t budget) {
     return section == elf.sections.end() ? GpuCode{} : FatBinaryReader(file, budget).read(*section);
   };
-  if (linked == elf.sections.end()) return read(relocatable, k_unpacking_budget);
-  GpuCode code = read(linked, k_unpacking_budget);
+  if (linked == elf.sections.end()) return read(relocatable, unpacking_budget);
+  GpuCode code = read(linked, unpacking_budget);
   // The device linker writes only machine code. For another GPU the driver links again, from its inputs' PTX.
   GpuModule spare = read(relocatable, 0).images();
   std::erase_if(spare, [](const GpuImage& image) { return !image.is_ptx; });

@@ -33,7 +33,17 @@ struct GpuCode {
   [[nodiscard]] GpuModule images() const;
 };
 
-/// Reads the fat binaries in a program, shared object or object file, as far as they are whole.
-GpuCode read_gpu_code(const Path& file, const ElfFacts& elf);
+/// Images are opened only to learn the release, and a large library's first hundreds tell that.
+inline constexpr uint64_t k_unpacking_budget = 64 << 20;
+
+/// Reads the fat binaries in a program, shared object or object file, as far as they are whole. With no budget only
+/// headers are read: no release is told, and modules without kernels count too.
+GpuCode read_gpu_code(const Path& file, const ElfFacts& elf, uint64_t unpacking_budget = k_unpacking_budget);
+
+/// From the best to the worst.
+enum class GpuWay { machine_code, ptx, ptx_too_new, none };
+
+/// That of the module's best image.
+GpuWay way_to_run(const GpuModule& module, const Gpu& gpu, const Driver& driver);
 
 }  // namespace cudapick
