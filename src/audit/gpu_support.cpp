@@ -16,8 +16,8 @@ void judge_gpu(const GpuCode& code, const Gpu& gpu, const Driver& driver, GpuSup
   const std::string name = formatted("{} (sm_{})", gpu.name, gpu.architecture);
   const int failing = counts[GpuWay::none] + counts[GpuWay::ptx_too_new];
   if (failing == 0) {
-    support.runs_on.push_back(name +
-                              (counts[GpuWay::ptx] > 0 ? ", once the driver has compiled its PTX" : ", as machine code"));
+    support.runs_on.push_back(
+        name + (counts[GpuWay::ptx] > 0 ? ", once the driver has compiled its PTX" : ", as machine code"));
     return;
   }
   // Libraries keep kernels for particular GPUs in modules of their own, and call them only there.

@@ -2,7 +2,9 @@
 #include "cli/answer_json.hpp"
 #include "cli/help.hpp"
 #include "cli/parse.hpp"
+#include "os/file_lock.hpp"
 #include "os/interrupts.hpp"
+#include "os/standard_streams.hpp"
 #include "os/windows/program.hpp"
 
 namespace cudapick::cli {
@@ -29,6 +31,7 @@ int run(const Strings& arguments) {
                                   ? checked_choice(invocation.value("color"), "--color", {"auto", "always", "never"})
                                   : "";
     invocation.console.configure(color, invocation.has("quiet"));
+    on_long_wait([&] { invocation.console.say("Waiting for another cudapick that is doing the same work"); });
     if (!invocation.has("help")) return command.run(invocation);
     invocation.console.answer(help_text(command, invocation.console));
     return 0;
@@ -52,6 +55,7 @@ int run(const Strings& arguments) {
 }  // namespace cudapick::cli
 
 int main(int count, char** words) try {
+  if constexpr (!cudapick::k_on_windows) cudapick::hold_closed_streams();
   cudapick::catch_interrupts();
   if constexpr (cudapick::k_on_windows) return cudapick::cli::run(cudapick::windows::program_arguments());
   return cudapick::cli::run({words + 1, words + count});

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "catalog/titles.hpp"
 #include "codec/json.hpp"
 #include "export/renderers.hpp"
@@ -22,10 +24,16 @@ constexpr int k_schema = 3;
 Document parsed(const std::string& text) {
   if (trimmed(text).empty()) return Document::object();
   int keys = 0;
-  const auto within_limits = [&](int depth, Document::parse_event_t event, Document&) {
+  std::vector<std::set<std::string>> open_objects;
+  const auto within_limits = [&](int depth, Document::parse_event_t event, Document& value) {
     if (depth > k_deepest) refuse(formatted("it is nested more than {} deep", k_deepest));
     if (event == Document::parse_event_t::key && ++keys > k_most_keys)
       refuse(formatted("it has more than {} keys", k_most_keys));
+    if (event == Document::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Document::parse_event_t::object_end) open_objects.pop_back();
+    // One of the two would be lost.
+    if (event == Document::parse_event_t::key && !open_objects.back().insert(value.get<std::string>()).second)
+      refuse(formatted("it has the key {} twice in one object", value.dump().substr(0, 80)));
     return true;
   };
   return Document::parse(text, within_limits);

@@ -1,16 +1,35 @@
 #include "export/renderers.hpp"
-#include "os/user_text.hpp"
+#include "os/user_files.hpp"
 
 namespace cudapick {
 namespace {
 
 constexpr size_t k_largest_file = 4 << 20;
 
+const std::string k_last_line = "# cudapick: end. What follows this line is kept.\n";
+
+size_t line_after(const std::string& text, size_t at) { return std::min(text.find('\n', at), text.size() - 1) + 1; }
+
+/// What the user has added below cudapick's own lines.
+std::string added_lines(const std::string& existing, const std::string& own) {
+  size_t last = existing.find("\n# cudapick: end");
+  if (last == std::string::npos) {
+    // The first release wrote no mark, so its text ends with the setting that this one ends with.
+    const std::string setting = own.substr(own.rfind('\n', own.size() - 2));
+    last = existing.find(setting.substr(0, setting.find_first_of("=:\"\n", 1)));
+  }
+  return last == std::string::npos ? "" : existing.substr(line_after(existing, last + 1));
+}
+
 Format whole_file(std::string name, std::string file_name, std::string (*text)(const Settings&)) {
   return {std::move(name), std::move(file_name), [text](const Settings& settings, const std::string& existing) {
-            if (!trimmed(existing).empty() && !contains(existing.substr(0, 64), k_signature))
+            const std::string own = text(settings);
+            if (trimmed(existing).empty()) return own + k_last_line;
+            const size_t start = ("\n" + existing).find(formatted("\n{}", k_signature));
+            if (start == std::string::npos)
               throw Error::bad_input("cudapick did not write it", "name another file, or remove this one");
-            return text(settings);
+            return existing.substr(0, start) + own.substr(own.find(k_signature)) + k_last_line +
+                   added_lines(existing.substr(start), own);
           }};
 }
 
@@ -33,28 +52,15 @@ const std::vector<Format>& formats() {
 }
 
 Path write_format(const Format& format, const Settings& settings, Path file) {
-  if (file_status(file).type == FileType::folder || !file.has_filename()) file /= format.file_name;
-  const FileType type = file_status(file).type;
-  if (type == FileType::missing) {
-    write_file(tidy_path(file), format.render(settings, ""));
-    return file;
-  }
-  if (type != FileType::file)
-    throw Error::bad_input(formatted("{} is not a regular file", file), "leave -o out to get standard output");
-  const Path real = real_path(file);
-  const std::string existing = read_user_text(real, k_largest_file);
-  const bool has_crlf = contains(existing, "\r\n");
-  std::string text;
-  try {
-    text = format.render(settings, has_crlf ? replaced(existing, "\r\n", "\n") : existing);
-  } catch (const Error& error) {
-    throw Error::bad_input(formatted("{} was left as it is: {}", file, error.what()), error.finding().remedy);
-  }
-  if (has_crlf) text = replaced(text, "\n", "\r\n");
-  if (text == existing) return file;
-  const auto permissions = std::filesystem::status(real).permissions();
-  write_file(real, text);
-  std::filesystem::permissions(real, permissions);
+  if (file_status(destination_of(file)).type == FileType::folder || !file.has_filename()) file /= format.file_name;
+  edit_user_file(file, k_largest_file, [&](const std::string& existing) {
+    try {
+      return format.render(settings, existing);
+    } catch (const Error& error) {
+      if (existing.empty()) throw;
+      throw Error::bad_input(formatted("{} was left as it is: {}", file, error.what()), error.finding().remedy);
+    }
+  });
   return file;
 }
 

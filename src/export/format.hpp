@@ -35,7 +35,7 @@ struct Format {
 
 const std::vector<Format>& formats();
 
-/// Renders into a file, which keeps its links and permissions. Returns the file.
+/// Renders into a file, which keeps its links, owner and permissions. Returns the file.
 Path write_format(const Format& format, const Settings& settings, Path file);
 
 }  // namespace cudapick

@@ -18,6 +18,18 @@ void save_entry(const Path& file, const CacheEntry& entry);
 /// Where one format's entries lie. Everything in it can be deleted.
 Path entries_folder(const Path& cache);
 
+struct CacheLimits {
+  std::chrono::hours longest_unused{30 * 24};
+  uint64_t most_bytes = 16'000'000;
+  size_t most_entries = 1000;
+};
+
+/// Removes the entries that have gone unused for longest, until the rest are within the limits, and whatever killed
+/// processes have left.
+void evict_entries(const Path& entries, const CacheLimits& limits = {});
+/// Puts off an entry's eviction.
+void note_use(const Path& file);
+
 struct CacheUsage {
   size_t entries = 0;
   uint64_t bytes = 0;

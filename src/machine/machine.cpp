@@ -21,6 +21,7 @@ struct Machine::Shared {
   Path entries;
   /// Another build of cudapick may reason differently.
   std::string build;
+  std::once_flag eviction;
   std::mutex mutex;
   /// The folders of PATH with their stamps and names, read once however many programs are looked for.
   std::map<std::string, std::pair<std::string, Strings>> listings;
@@ -240,6 +241,7 @@ std::optional<std::string> Machine::reuse(const Path& entry_file) {
     return std::nullopt;
   }
   debug("{} is taken from the cache", entry_file.filename());
+  note_use(entry_file);
   const std::scoped_lock lock(m_mutex);
   m_observations.merge(entry->observations);
   return std::move(entry->value);
@@ -253,6 +255,7 @@ std::string Machine::remember_bytes(std::string_view kind, std::string_view key,
 
   std::optional<FileLock> lock;
   if (saves) {
+    std::call_once(m_shared->eviction, [&] { evict_entries(m_shared->entries); });
     const std::string before = stamp_reply(file_status(file));
     lock.emplace(Path(file).concat(".lock"));
     if (stamp_reply(file_status(file)) != before) {

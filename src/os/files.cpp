@@ -5,6 +5,7 @@
 #include <atomic>
 #include <fstream>
 
+#include "os/ownership.hpp"
 #include "os/system.hpp"
 #include "os/windows/paths.hpp"
 
@@ -25,8 +26,9 @@ void replace_file(const Path& path, const std::function<void(const Path&, std::e
   static std::atomic<int> count = 0;
   const Path temporary = path.parent_path() / formatted(".new-{}-{}-{}", uv_os_getpid(), uv_hrtime(), ++count);
   std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  make_folders(path.parent_path(), error);
   if (!error) make(temporary, error);
+  if (!error) give_to_folder_owner(temporary);
   if (!error) fs::rename(temporary, path, error);
   if (!error) return;
   const std::string message = formatted("cannot write {}: {}", path, error.message());

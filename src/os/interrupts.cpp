@@ -1,5 +1,9 @@
 #include "os/interrupts.hpp"
 
+#ifndef _WIN32
+#include <sys/prctl.h>
+#endif
+
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -39,6 +43,10 @@ void throw_if_interrupted() {
 }
 
 void die_by_signal(int signal) {
+#ifndef _WIN32
+  // A core file of this process would take the place of the command's.
+  prctl(PR_SET_DUMPABLE, 0);
+#endif
   std::signal(signal, SIG_DFL);
   std::raise(signal);
   std::_Exit(128 + signal);

@@ -15,7 +15,8 @@ class StreamTap {
   using Listener = std::function<void(Stream, std::string_view)>;
 
   explicit StreamTap(Listener listen);
-  /// Passes on what has been written so far. It does not wait for a process that was left in the background.
+  /// Passes on what has been written so far. A process that was left in the background is not waited for, and goes on
+  /// writing.
   ~StreamTap();
   StreamTap(const StreamTap&) = delete;
   StreamTap& operator=(const StreamTap&) = delete;

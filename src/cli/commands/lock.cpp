@@ -2,25 +2,41 @@
 #include "cli/answer_text.hpp"
 #include "cli/command.hpp"
 #include "codec/json.hpp"
+#include "os/user_files.hpp"
 #include "request/lock_file.hpp"
+#include "request/lock_update.hpp"
 
 namespace cudapick::cli {
 namespace {
+
+constexpr size_t k_largest_lock = 1 << 20;
+
+void ask_for_what_was_locked(Invocation& invocation, const Path& file) {
+  const Session asked(invocation.request(), invocation.session_options());
+  for (const Setting& kept : settings_to_keep(file, asked.request())) {
+    invocation.options[kept.key].push_back(kept.value);
+    invocation.console.say(Console::printable(
+        formatted("Keeping `--{} {}` from {}; take it out there to drop it", kept.key, kept.value, file.filename())));
+  }
+}
 
 int lock(Invocation& invocation) {
   Console& console = invocation.console;
   // With the flag the lock is checked and left alone. CUDAPICK_LOCKED or a project file must not stop an update.
   const bool only_checks = invocation.has("locked");
-  if (!only_checks) invocation.options["locked"] = {"false"};
+  const Path file = lock_destination(std::filesystem::current_path());
+  if (!only_checks) {
+    invocation.options["locked"] = {"false"};
+    ask_for_what_was_locked(invocation, file);
+  }
   Session session = invocation.session();
   const Answer answer = session.pick();
-  const Path file = lock_destination(std::filesystem::current_path());
   const bool writes = answer.toolchain && !only_checks;
   bool is_new = false;
   if (writes) {
     const std::string text = lock_text(*answer.toolchain, session.needs());
-    is_new = replaced(read_file(file).value_or(""), "\r\n", "\n") != text;
-    if (is_new) write_file(file, text);
+    is_new =
+        edit_user_file(file, k_largest_lock, [&](const std::string& earlier) { return updated_lock(earlier, text); });
   }
   if (invocation.has("json")) {
     Json json = Json::parse(answer_json(answer));

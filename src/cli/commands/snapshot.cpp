@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "discover/c_libraries.hpp"
+#include "os/user_files.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -13,7 +14,7 @@ int snapshot(Invocation& invocation) {
   append(inventory.settings, session.request().settings);
   const std::string text = write_snapshot(inventory, session.machine().environment());
   if (invocation.has("output")) {
-    write_file(tidy_path(invocation.value("output")), text);
+    write_user_file(invocation.value("output"), text);
   } else {
     invocation.console.answer(text);
   }

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,47 +7,32 @@
 #include <cstring>
 
 #include "os/interrupts.hpp"
+#include "os/posix/quiet_copier.hpp"
+#include "os/posix/signal_relay.hpp"
 #include "os/process.hpp"
 
 // Not through libuv, which resets ignored signals (nohup) and cannot tie the child's life to ours.
 namespace cudapick {
-namespace {
-
-/// Passes signals on until the child ends, and returns its wait status.
-int wait_and_relay(pid_t child, const sigset_t& watched) {
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    siginfo_t info{};
-    const int signal = sigwaitinfo(&watched, &info);
-    // What the terminal sends has reached the child already.
-    const bool from_terminal = info.si_code == SI_KERNEL && signal != SIGHUP;
-    if (signal > 0 && signal != SIGCHLD && !from_terminal && info.si_pid != child) kill(child, signal);
-  }
-  return status;
-}
-
-}  // namespace
 
 ProcessResult run_attached(const Command& command) {
   throw_if_interrupted();
   const Strings variables = environment_block(command.environment);
   const std::vector<char*> arguments = c_strings(command.arguments);
   const std::vector<char*> environment = c_strings(variables);
-  std::array<int, 2> failure{};
-  if (pipe2(failure.data(), O_CLOEXEC) != 0) return {Ending::not_started, errno, "", std::strerror(errno)};
+  const std::array<int, 2> gate = new_pipe();
+  const std::array<int, 2> failure = new_pipe();
 
-  sigset_t watched;
+  const sigset_t watched = relayed_signals();
   sigset_t previous;
-  sigemptyset(&watched);
-  for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM}) {
-    sigaddset(&watched, signal);
-  }
   pthread_sigmask(SIG_BLOCK, &watched, &previous);
   const auto child_handler = std::signal(SIGCHLD, SIG_DFL);
+  const pid_t parent = getpid();
   const pid_t child = fork();
   int error = child < 0 ? errno : 0;
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    close(gate[1]);
+    if (char unused = 0; read(gate[0], &unused, 1) < 0 || getppid() != parent) _exit(126);
     std::signal(SIGCHLD, child_handler);
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     // Unlike execve, this gives a script without #! to the shell.
@@ -59,9 +43,11 @@ ProcessResult run_attached(const Command& command) {
     _exit(write(failure[1], &error, sizeof error) > 0 ? 127 : 126);
   }
   close(failure[1]);
+  close(gate[0]);
+  const int status = child > 0 ? wait_and_relay(child, [&] { close(gate[1]); }) : 0;
+  if (child < 0) close(gate[1]);
   const bool started = child > 0 && read(failure[0], &error, sizeof error) <= 0;
   close(failure[0]);
-  const int status = child > 0 ? wait_and_relay(child, watched) : 0;
   std::signal(SIGCHLD, child_handler);
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 

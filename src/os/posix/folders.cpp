@@ -4,7 +4,10 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "os/files.hpp"
+#include "os/ownership.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
 
@@ -12,6 +15,7 @@ namespace cudapick {
 namespace {
 
 constexpr uint64_t k_scratch_bytes = 64 << 20;
+constexpr std::array k_temporary_folders = {"/var/tmp", "/tmp"};
 
 Path standard_folder(const Environment& environment, const char* xdg_variable, const char* below_home) {
   if (const Path base = cleaned(value_of(environment, xdg_variable)); base.is_absolute()) return base / "cudapick";
@@ -29,24 +33,57 @@ bool can_write(const Path& folder) {
   return file_status(existing).type == FileType::folder && access(existing.c_str(), W_OK | X_OK) == 0;
 }
 
-bool can_hold_programs(const Path& folder, uint64_t bytes) {
+bool can_run_programs(const Path& folder, uint64_t bytes = 0) {
   struct statvfs facts {};
-  return is_plain_word(folder.string()) && can_write(folder) &&
-         statvfs(nearest_existing(folder).c_str(), &facts) == 0 && (facts.f_flag & ST_NOEXEC) == 0 &&
-         (facts.f_blocks == 0 || facts.f_bavail * facts.f_frsize >= bytes);
+  return can_write(folder) && statvfs(nearest_existing(folder).c_str(), &facts) == 0 &&
+         (facts.f_flag & ST_NOEXEC) == 0 && (facts.f_blocks == 0 || facts.f_bavail * facts.f_frsize >= bytes);
 }
 
-/// For a home that is missing, read-only or oddly named. Others can write to its parent, so it must be ours alone.
+bool can_hold_programs(const Path& folder, uint64_t bytes) {
+  return is_plain_word(folder.string()) && can_run_programs(folder, bytes);
+}
+
+bool is_ours_alone(const Path& folder) {
+  struct stat facts {};
+  return lstat(folder.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+         (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+/// Whether no other account can rename or remove what lies in it.
+bool guards_its_entries(const Path& folder) {
+  struct stat facts {};
+  if (stat(folder.c_str(), &facts) != 0 || (facts.st_uid != 0 && facts.st_uid != geteuid())) return false;
+  return (facts.st_mode & S_ISVTX) != 0 || (facts.st_mode & S_IWOTH) == 0;
+}
+
+Path private_folder_in(const Path& parent) {
+  const std::string name = formatted("cudapick-{}", geteuid());
+  mkdir((parent / name).c_str(), 0700);
+  if (is_ours_alone(parent / name)) return parent / name;
+  // Another account has taken that name, and could take any other that it can foresee.
+  for (const std::string& other : folder_names(parent)) {
+    if (other.starts_with(name + "-") && is_ours_alone(parent / other)) return parent / other;
+  }
+  std::string fresh = (parent / (name + "-XXXXXX")).string();
+  return mkdtemp(fresh.data()) != nullptr ? Path(fresh) : Path();
+}
+
+/// For a home that is missing, read-only or oddly named.
 Path private_folder(const char* purpose) {
-  for (const char* parent : {"/var/tmp", "/tmp"}) {
-    const Path folder = formatted("{}/cudapick-{}", parent, geteuid());
-    if (!can_hold_programs(folder, 0)) continue;
-    mkdir(folder.c_str(), 0700);
-    struct stat facts {};
-    const bool is_ours = lstat(folder.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid();
-    if (is_ours && (facts.st_mode & 0022) == 0) return folder / purpose;
+  for (const char* parent : k_temporary_folders) {
+    if (!can_hold_programs(parent, 0) || !guards_its_entries(parent)) continue;
+    if (const Path folder = private_folder_in(parent); !folder.empty()) return folder / purpose;
   }
   return {};
+}
+
+/// Programs' run paths lead to installed parts, so those stay in an oddly named home, and are reached by a link.
+void link_store_into_home(const Path& data, const Path& standard) {
+  const Path link = data / k_store_name;
+  if (file_status(link).type != FileType::missing || !can_run_programs(standard)) return;
+  std::error_code error;
+  make_folders(standard / k_store_name, error);
+  if (!error) write_link(link, standard / k_store_name);
 }
 
 }  // namespace
@@ -65,11 +102,24 @@ Path data_folder(const Environment& environment) {
     throw Error::bad_input(formatted("CUDAPICK_DATA_DIR holds '{}', which Makefiles and LDFLAGS cannot carry", *odd),
                            "name a folder of letters, digits and ._+-");
   }
-  Path folder = standard_folder(environment, "XDG_DATA_HOME", ".local/share");
-  if (!can_hold_programs(folder, 0)) folder = private_folder("data");
-  if (!folder.empty()) return folder;
-  throw Error::cannot_write("there is no writable folder in which programs can be run",
-                            "name one in CUDAPICK_DATA_DIR");
+  Path standard = standard_folder(environment, "XDG_DATA_HOME", ".local/share");
+  if (can_hold_programs(standard, 0)) return standard;
+  Path folder = private_folder("data");
+  if (folder.empty()) {
+    throw Error::cannot_write("there is no writable folder in which programs can be run",
+                              "name one in CUDAPICK_DATA_DIR");
+  }
+  link_store_into_home(folder, standard);
+  return folder;
+}
+
+bool lies_in_temporary_home(const Path& path) {
+  const Path existing = real_path(nearest_existing(path));
+  return std::ranges::any_of(k_temporary_folders, [&](const char* parent) {
+    const std::string start = formatted("{}/cudapick-{}", real_path(parent), geteuid());
+    const std::string text = existing.string() + "/";
+    return text.starts_with(start + "/") || text.starts_with(start + "-");
+  });
 }
 
 ScratchFolder::ScratchFolder(const Environment& environment) {
@@ -82,7 +132,7 @@ ScratchFolder::ScratchFolder(const Environment& environment) {
   if (make_in(value_of(environment, "TMPDIR")) || make_in("/tmp") || make_in("/var/tmp")) return;
   const Path data = data_folder(environment);
   std::error_code ignored;
-  std::filesystem::create_directories(data, ignored);
+  make_folders(data, ignored);
   if (make_in(data)) return;
   throw Error::shortage("no temporary folder has 64 MB free and lets programs run",
                         "free some space, or name another folder in TMPDIR");

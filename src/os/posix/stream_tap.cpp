@@ -8,15 +8,21 @@
 #include <array>
 #include <utility>
 
+#include "os/posix/quiet_copier.hpp"
 #include "os/posix/quiet_thread.hpp"
 
 namespace cudapick {
 namespace {
 
-std::array<int, 2> new_pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
-  return ends;
+/// A closed stream, or what holds its number, is left as it is.
+bool is_writable(int stream) {
+  const int flags = fcntl(stream, F_GETFL);
+  return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
+bool has_more_to_come(int pipe) {
+  pollfd state{pipe, POLLIN, 0};
+  return poll(&state, 1, 0) >= 0 && state.revents != POLLHUP;
 }
 
 bool streams_are_one() {
@@ -41,7 +47,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 struct StreamTap::State {
   Listener listen;
   /// For standard output and error: the real stream, and the pipe that stands in its place.
-  std::array<int, 2> real{};
+  std::array<int, 2> real{-1, -1};
   std::array<int, 2> tapped{-1, -1};
   std::array<int, 2> ending = new_pipe();
   std::string piece = std::string(1 << 20, '\0');
@@ -71,8 +77,9 @@ struct StreamTap::State {
 
 StreamTap::StreamTap(Listener listen) : m_state(std::make_unique<State>()) {
   m_state->listen = std::move(listen);
-  const bool are_one = streams_are_one();
+  const bool are_one = is_writable(STDOUT_FILENO) && streams_are_one();
   for (const int index : {0, 1}) {
+    if (!is_writable(index + 1)) continue;
     m_state->real.at(index) = fcntl(index + 1, F_DUPFD_CLOEXEC, 3);
     if (are_one && index == 1) {
       dup2(STDOUT_FILENO, STDERR_FILENO);
@@ -87,9 +94,16 @@ StreamTap::StreamTap(Listener listen) : m_state(std::make_unique<State>()) {
 }
 
 StreamTap::~StreamTap() {
-  for (const int index : {0, 1}) dup2(m_state->real[index], index + 1);
+  for (const int index : {0, 1}) {
+    if (m_state->real[index] >= 0) dup2(m_state->real[index], index + 1);
+  }
   close(m_state->ending[1]);
   m_state->thread.join();
+  // A process in the background would die of SIGPIPE at its next line.
+  for (const int index : {0, 1}) {
+    const int tapped = m_state->tapped[index];
+    if (tapped >= 0 && has_more_to_come(tapped)) start_quiet_copier(tapped, m_state->real[index]);
+  }
   for (const int descriptor :
        {m_state->real[0], m_state->real[1], m_state->tapped[0], m_state->tapped[1], m_state->ending[0]}) {
     if (descriptor >= 0) close(descriptor);
