@@ -1,6 +1,11 @@
 #include "doctor/doctor.hpp"
 
+#include "catalog/codes.hpp"
+#include "catalog/layouts.hpp"
+#include "discover/driver.hpp"
 #include "resolve/choose.hpp"
+#include "runtime/runtime_only.hpp"
+#include "util/parallel.hpp"
 
 namespace cudapick {
 namespace {
@@ -15,8 +20,39 @@ std::vector<Repair> planned(const Examination& examination, decltype(Check::repa
 
 }  // namespace
 
+bool Examination::asks_to_build() const {
+  return std::ranges::any_of(needs.request.settings, [](const Setting& setting) { return setting.key != "python"; });
+}
+
+bool Examination::only_runs() const {
+  // Frameworks that compile as they run bring parts of a toolkit, nvcc among them.
+  const bool brings_tools = python && std::ranges::any_of(python->packages, [](const PackageSummary& package) {
+                              return package.name.starts_with("jax") || package.name.starts_with("tensorflow") ||
+                                     package.name == "numba-cuda";
+                            });
+  bool has_runtime = python && python->is_for_cuda;
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    has_runtime = has_runtime || is_runtime_only(machine, toolkit);
+    const bool is_brought = brings_tools && (toolkit.layout == Layout::wheels || toolkit.root == python->python.folder);
+    // One in some other environment is nothing to this one.
+    const bool is_elsewhere = toolkit.origin().rank == Rank::other && layout_kind(toolkit.layout).has_package_records;
+    if (!toolkit.nvcc.empty() && !is_brought && !is_elsewhere) return false;
+  }
+  return has_runtime && !asks_to_build();
+}
+
 Examination examine(Session& session) {
-  return {session.inventory(), session.needs(), session.pick(), &session.machine()};
+  Machine& machine = session.machine();
+  Examination examination{.needs = session.needs(), .machine = &machine};
+  for_each_in_parallel(2, [&](size_t job) {
+    if (job == 0) {
+      examination.inventory = session.inventory();
+      examination.answer = session.pick();
+    } else if (const auto python = find_python(machine, session.needs())) {
+      examination.python = examine_python(machine, *python, find_driver(machine));
+    }
+  });
+  return examination;
 }
 
 Examination examine(Inventory snapshot, const Needs& needs) {
@@ -26,8 +62,13 @@ Examination examine(Inventory snapshot, const Needs& needs) {
 
 std::vector<Finding> diagnose_machine(const Examination& examination) {
   std::vector<Finding> findings;
+  const bool only_runs = examination.only_runs();
   for (const Check& check : doctor_checks()) {
     for (Finding& finding : check.findings(examination)) {
+      if (only_runs && check.is_about_building) {
+        if (finding.code == code::nvcc_not_found) continue;
+        finding.severity = Severity::note;
+      }
       if (std::ranges::find(findings, finding.message, &Finding::message) == findings.end())
         findings.push_back(std::move(finding));
     }

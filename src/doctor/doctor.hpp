@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/python_report.hpp"
 #include "session/session.hpp"
 
 namespace cudapick {
@@ -12,6 +13,12 @@ struct Examination {
   Answer answer;
   /// Null for a snapshot, whose paths must not be opened.
   Machine* machine = nullptr;
+  std::optional<PythonReport> python;
+
+  /// Whether flags or a project file ask for a toolchain.
+  [[nodiscard]] bool asks_to_build() const;
+  /// Whether all that is here was installed for running programs, so that nothing needs to build.
+  [[nodiscard]] bool only_runs() const;
 };
 
 Examination examine(Session& session);
@@ -32,6 +39,8 @@ struct Check {
   /// Optional: what `--fix` would do now, and what `--undo` would take back. Never called for a snapshot.
   std::function<std::vector<Repair>(const Examination&)> repairs;
   std::function<std::vector<Repair>(const Examination&)> undoings;
+  /// Its findings matter only to those who compile.
+  bool is_about_building = false;
 };
 
 const std::vector<Check>& doctor_checks();

@@ -2,9 +2,11 @@
 #include "catalog/titles.hpp"
 #include "catalog/variables.hpp"
 #include "discover/nvcc_location.hpp"
+#include "discover/toolkit_packages.hpp"
 #include "explain/context.hpp"
 #include "os/system.hpp"
 #include "resolve/fit.hpp"
+#include "resolve/mending.hpp"
 
 namespace cudapick {
 namespace {
@@ -118,6 +120,16 @@ void inspect_toolkits(const SymptomContext& context, Advice& advice) {
   tell_defects(context, advice);
 }
 
+void inspect_old_ptxas(const SymptomContext& context, Advice& advice) {
+  inspect_toolkits(context, advice);
+  for (const Toolkit& toolkit : context.inventory.toolkits) {
+    const std::string skew = describe_unequal_packages(context.machine, toolkit);
+    if (skew.empty() || (context.toolkit != nullptr && context.toolkit != &toolkit)) continue;
+    advice.observations.push_back(formatted("in {}, {}", toolkit.root, skew));
+    advice.remedy = how_to_mend(context.inventory.system, toolkit);
+  }
+}
+
 void inspect_missing_tool(const SymptomContext& context, Advice& advice) {
   tell_defects(context, advice);
   if (tell_of_stray_nvcc(context, advice) || context.toolkit == nullptr || !context.toolkit->defects.empty()) return;
@@ -198,7 +210,7 @@ const Inspections& build_inspections() {
       {code::stale_cuda_path, inspect_missing_nvcc},
       {code::toolkits_mixed, inspect_toolkits},
       {code::old_nvcc_new_ptxas, inspect_toolkits},
-      {code::ptxas_too_old, inspect_toolkits},
+      {code::ptxas_too_old, inspect_old_ptxas},
       {code::toolkit_incomplete, inspect_missing_tool},
       {code::cuda_headers_not_found, inspect_header},
       {code::cccl_headers_missing, inspect_header},

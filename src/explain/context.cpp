@@ -65,8 +65,8 @@ Path SymptomContext::path_in_log(const std::string& fact) const {
   return replaced(path, "\\", "/").starts_with("//") ? "" : path;
 }
 
-SymptomContext context_of(Machine& machine, const Inventory& inventory, const Symptom& symptom, Strings& observations) {
-  SymptomContext context{machine, inventory, symptom};
+SymptomContext with_toolkit(SymptomContext context, Strings& observations) {
+  Machine& machine = context.machine;
   const Toolkit* on_path = toolkit_of_nvcc(context, machine.find_program("nvcc"));
   context.toolkit = toolkit_in_log(context, observations);
   if (context.toolkit != nullptr) {

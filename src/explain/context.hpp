@@ -9,6 +9,8 @@ struct SymptomContext {
   Machine& machine;
   const Inventory& inventory;
   const Symptom& symptom;
+  const Mentions& mentions;
+  const Needs& needs;
   /// The toolkit that the log names, or else the one that a build most likely gets. May be null.
   const Toolkit* toolkit = nullptr;
 
@@ -22,6 +24,8 @@ struct SymptomContext {
 struct Advice {
   /// Sentences about this machine.
   Strings observations;
+  /// Replaces the log's code, where the machine shows another cause.
+  Code code;
   /// Replaces the catalogue's remedy.
   std::string remedy;
   /// The flags with which `cudapick run` might cure it, best first. Empty where a rebuild does not help.
@@ -44,8 +48,11 @@ const Inspections& build_inspections();
 const Inspections& demand_inspections();
 const Inspections& start_inspections();
 
-/// Sets the context, and says which toolkit the build used and which others that one hides.
-SymptomContext context_of(Machine& machine, const Inventory& inventory, const Symptom& symptom, Strings& observations);
+/// Looks for an installed toolkit that has what the build missed.
+void inspect_release(const SymptomContext& context, Advice& advice);
+
+/// Finds the toolkit that the build used, and says which others that one hides.
+SymptomContext with_toolkit(SymptomContext context, Strings& observations);
 
 /// `CUDA 12.4 at /usr/local/cuda-12.4`
 std::string located(const Toolkit& toolkit);

@@ -15,7 +15,7 @@ struct Cure {
 };
 
 struct Diagnosis {
-  /// One for each symptom, in their order. Notes may follow.
+  /// One for each symptom, in their order. What only the machine shows may follow.
   std::vector<Finding> findings;
   std::optional<Cure> cure;
   /// The log's, after any that a test compile brought to light.
@@ -36,8 +36,9 @@ FailedCommand configure_afresh(const Path& folder);
 /// What the log tells by itself.
 Diagnosis diagnose(const LogReport& report);
 
-/// Inspections at this machine to tell each symptom's causes apart, and tries cures for the first.
-/// The log only selects among the parts that discovery finds: nothing that it names is run.
+/// Examines the packages and libraries that the log names. Looks at this machine to tell each symptom's causes apart,
+/// and tries cures for the first. The log only selects among the parts that discovery finds: nothing that it names is
+/// run.
 Diagnosis diagnose(Session& session, const LogReport& report, const FailedCommand& failed);
 
 }  // namespace cudapick

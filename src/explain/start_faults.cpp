@@ -1,9 +1,11 @@
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
+#include "catalog/runtime_libraries.hpp"
 #include "catalog/titles.hpp"
 #include "discover/cxx_runtime.hpp"
 #include "explain/context.hpp"
-#include "machine/loader.hpp"
+#include "explain/log_advice.hpp"
+#include "runtime/mending.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -32,9 +34,19 @@ void inspect_driver(const SymptomContext& context, Advice& advice) {
   for (const Gpu& gpu : driver->gpus)
     add_once(advice.observations, formatted("the {} is sm_{}", gpu.name, gpu.architecture));
   if (driver->gpus.empty()) return;
-  const bool needs_older_toolkit = context.symptom.code == code::driver_too_old;
-  advice.attempts = {needs_older_toolkit ? Request{}.set("cuda", formatted("<={}", driver->cuda))
-                                         : Request{}.set("arch", "native")};
+  // Nothing here can rebuild a prebuilt package.
+  if (context.mentions.framework() != nullptr) return;
+  if (context.symptom.code == code::no_kernel_image) {
+    advice.attempts = {Request{}.set("arch", "native")};
+    return;
+  }
+  // Machine code would not do for a program that loads a PTX file, and the message is the same.
+  for (const Toolkit* toolkit : context.sound_toolkits()) {
+    if (toolkit->version.release() <= driver->cuda)
+      advice.attempts.push_back(Request{}.set("cuda", toolkit->version.release().text()));
+  }
+  if (advice.attempts.empty() && context.symptom.code == code::driver_too_old)
+    advice.attempts = {Request{}.set("cuda", formatted("<={}", driver->cuda))};
 }
 
 void inspect_stub(const SymptomContext& context, Advice& advice) {
@@ -63,36 +75,64 @@ void inspect_stub(const SymptomContext& context, Advice& advice) {
   }
 }
 
+/// The folders to add for a library, with those of what it needs in turn. Empty when it is nowhere.
+std::vector<Path> folders_for(const SymptomContext& context, const std::string& name) {
+  const auto python = find_python(context.machine, context.needs);
+  const Installation installation = python ? read_installation(context.machine, *python) : Installation{};
+  LoaderModel loader(context.machine, library_path(context));
+  const auto faults = [&] {
+    PaperProcess process;
+    std::vector<LoadFault> missing;
+    for (const Dependency& library : loader.open(process, name)) {
+      if (library.file.empty() && !is_driver_library(library.name))
+        missing.push_back({LoadFault::Kind::missing, library.name});
+    }
+    return missing;
+  };
+  PathMender(context.machine, loader, &installation).mend(faults, 0);
+  return faults().empty() ? loader.library_path() : std::vector<Path>();
+}
+
 void inspect_missing_library(const SymptomContext& context, Advice& advice) {
   advice.attempts.clear();
-  const std::string name = context.symptom.fact("library");
-  if (name.empty()) return;
-  if (const Path loaded = Loader(context.machine).find(name, library_path(context)); !loaded.empty()) {
-    advice.observations.push_back(
-        formatted("the loader finds {} in this shell, so the program ran with other variables or elsewhere", loaded));
-    return;
+  const Strings names = libraries_of(context.symptom, context.mentions);
+  if (names.empty()) return;
+  const Loader loader(context.machine);
+  for (const std::string& name : names) {
+    if (const Path loaded = loader.find(name, library_path(context)); !loaded.empty()) {
+      advice.observations.push_back(
+          formatted("the loader finds {} in this shell, so the program ran with other variables or elsewhere", loaded));
+      return;
+    }
   }
   std::vector<Path> folders;
   for (const Toolkit& toolkit : context.inventory.toolkits) append(folders, toolkit.library_dirs);
   for (const Library& library : context.inventory.libraries) add_once(folders, library.file.parent_path());
   std::erase(folders, Path());
-  if (const Path file = context.machine.first_in(folders, name); !file.empty()) {
-    std::vector<Path> path = library_path(context);
-    path.push_back(file.parent_path());
+  for (const std::string& name : names) {
+    std::vector<Path> path = folders_for(context, name);
+    if (const Path file = context.machine.first_in(folders, name); path.empty() && !file.empty()) {
+      path = library_path(context);
+      path.push_back(file.parent_path());
+    }
+    const Path file = loader.find(name, path);
+    if (file.empty()) continue;
     advice.observations.push_back(formatted("{} exists, but the loader does not look there", file));
-    if (!Loader(context.machine).find(name, path).empty())
-      advice.cure = start_with(path, formatted("with this path the loader's search ends at {}", file));
+    advice.remedy = formatted("put {} in {}", file.parent_path(), library_path_variable());
+    advice.cure = start_with(path, formatted("with this path the loader's search ends at {}", file));
     return;
   }
+  if (const auto python = find_python(context.machine, context.needs))
+    append(folders, read_installation(context.machine, *python).library_folders(0));
+  const std::string& name = names[0];
   const Pattern other_versions(Pattern::escaped(name.substr(0, name.find(".so"))) + R"(\.so\.\d+(\.0)?)");
   Strings others;
   for (const Path& folder : folders) {
     for (const Path& file : context.machine.children(folder, other_versions))
       add_once(others, file.filename().string());
   }
-  advice.observations.push_back(formatted("no toolkit or library that was found has {}{}", name,
+  advice.observations.push_back(formatted("no toolkit, wheel or library that was found has {}{}", listed(names, "or"),
                                           others.empty() ? "" : ", only " + listed(others, "and")));
-  advice.remedy = formatted("install the release that has {}, or rebuild the program under `cudapick run`", name);
 }
 
 void inspect_copies(const SymptomContext& context, Advice& advice) {
@@ -143,6 +183,7 @@ void inspect_cxx_runtime(const SymptomContext& context, Advice& advice) {
 
 const Inspections& start_inspections() {
   static const Inspections k_inspections = [] {
+    // Those without one are served by the look at the parts that the log names.
     Inspections inspections = {
         {code::driver_too_old, inspect_driver},
         {code::no_kernel_image, inspect_driver},
@@ -150,6 +191,17 @@ const Inspections& start_inspections() {
         {code::stub_libcuda, inspect_stub},
         {code::runtime_lib_not_found, inspect_missing_library},
 
+        {code::cpu_only_build, nullptr},
+        {code::built_without_cuda, nullptr},
+        {code::extension_mismatch, nullptr},
+        {code::package_cuda_mismatch, nullptr},
+        {code::wheels_too_old, nullptr},
+        {code::wheels_overlap, nullptr},
+        {code::glibc_too_old, nullptr},
+        {code::driver_mismatch, nullptr},
+        {code::compat_driver, nullptr},
+        {code::driver_not_loaded, nullptr},
+        {code::gpus_hidden, nullptr},
         {code::nvjitlink_mismatch, inspect_copies},
         {code::glibcxx_too_old, inspect_cxx_runtime},
     };

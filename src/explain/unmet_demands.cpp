@@ -1,6 +1,7 @@
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
+#include "discover/python_headers.hpp"
 #include "explain/context.hpp"
 #include "resolve/architectures.hpp"
 #include "resolve/fit.hpp"
@@ -76,6 +77,24 @@ void inspect_architecture(const SymptomContext& context, Advice& advice) {
   if (advice.attempts.empty()) advice.attempts = {Request{}.set("arch", architecture.name())};
 }
 
+void inspect_low_architecture(const SymptomContext& context, Advice& advice) {
+  // The project may name its architectures itself, so no flag is sure to help.
+  advice.attempts.clear();
+  if (!context.inventory.driver) return;
+  for (const Gpu& gpu : context.inventory.driver->gpus)
+    add_once(advice.observations, formatted("the {} is sm_{}", gpu.name, gpu.architecture));
+}
+
+void inspect_python_headers(const SymptomContext& context, Advice& advice) {
+  advice.attempts.clear();
+  advice.observations.clear();
+  const auto python = find_python(context.machine, context.needs);
+  if (!python) return;
+  const bool has_headers = has_python_headers(context.machine, *python);
+  advice.observations.push_back(formatted("{} has {}Python.h", python->include_dir, has_headers ? "" : "no "));
+  if (!has_headers) advice.remedy = python_headers_remedy(*python, context.inventory.system);
+}
+
 void inspect_standard(const SymptomContext& context, Advice& advice) {
   const std::string standard = context.symptom.fact("standard");
   advice.attempts.clear();
@@ -97,6 +116,10 @@ void inspect_empty_architectures(const SymptomContext& context, Advice& advice) 
 const Inspections& demand_inspections() {
   static const Inspections k_inspections = [] {
     Inspections inspections = {
+        {code::toolkit_too_old, inspect_release},
+        {code::toolkit_too_new, inspect_release},
+        {code::gpu_arch_too_low, inspect_low_architecture},
+        {code::python_headers_missing, inspect_python_headers},
         {code::std_unsupported, inspect_standard},
         {code::math_libs_not_found, inspect_library},
 

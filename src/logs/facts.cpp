@@ -1,6 +1,6 @@
 #include "catalog/codes.hpp"
+#include "logs/lazy_pattern.hpp"
 #include "logs/verdict.hpp"
-#include "util/pattern.hpp"
 
 namespace cudapick {
 namespace {
@@ -18,7 +18,7 @@ struct FactRule {
   /// The messages that it serves; all, when empty.
   std::vector<Meaning> meanings;
   Source source;
-  const char* pattern;
+  LazyPattern pattern;
 };
 
 /// The first rule that finds a name gives its value.
@@ -65,6 +65,22 @@ std::vector<FactRule> fact_rules() {
        Source::squeezed,
        R"((?:runtimecudnnlibrary:|foundruntimeversion\()(\d[\d.,]*\d))"},
       {"built_with", {code::cudnn_mismatch}, Source::squeezed, R"((?:compiledwith:|compiledagainst\()(\d[\d.,]*\d))"},
+      {"driver", {code::driver_too_old}, Source::squeezed, R"(foundversion(\d{4,5})\))"},
+      {"package",
+       {code::extension_mismatch, code::built_without_cuda},
+       Source::line,
+       R"((?:-packages[/\\]|No module named .|while importing |Could not run .)([A-Za-z]\w{0,60}))"},
+      {"option", {code::toolkit_too_old}, Source::line, R"(Unknown option '(-{0,2}[A-Za-z][\w-]{0,60}))"},
+      {"target", {code::toolkit_too_new}, Source::line, "(nvToolsExt)"},
+      {"oldest_cuda",
+       {code::toolkit_too_old},
+       Source::squeezed,
+       R"((?:atleast(?:cuda)?|(?:on|with|requires|needs)(?:cuda|nvcc)[a-z]*(?:\x3e=)?|mustbe(?:\x3e=)?)(1\d(?:\.\d)?))"},
+      {"oldest_cuda", {code::toolkit_too_old}, Source::line, R"((1\d(?:\.\d)?)(?:\+| or \w+))"},
+      {"identifier",
+       {code::toolkit_too_old, code::toolkit_too_new},
+       Source::line,
+       R"((?:identifier|member(?: named)?|type name|error:) [^\w ]{1,3}(\w{4,80}))"},
       {"symbol_version", {code::glibcxx_too_old}, Source::line, R"(((?:GLIBCXX|CXXABI)_[\d.]*\d))"},
       {"library", {code::glibcxx_too_old}, Source::line, R"((/[^\s:'"`]*libstdc\+\+\.so[.\d]*))"},
       {"library", {code::runtime_lib_not_found}, Source::line, R"(\b(lib(?:cu|nv|npp|nccl)[\w-]+\.so(?:\.\d+)*))"},
@@ -108,9 +124,10 @@ std::map<std::string, std::string> facts_in(const Sighting& sighting) {
   std::map<std::string, std::string> facts;
   const std::map<Source, std::string_view> texts = {
       {Source::squeezed, sighting.squeezed}, {Source::line, sighting.line}, {Source::lines, nearest_first}};
-  for (const FactRule& rule : fact_rules()) {
+  static const std::vector<FactRule> k_rules = fact_rules();
+  for (const FactRule& rule : k_rules) {
     if (facts.contains(rule.name) || !(rule.meanings.empty() || has(rule.meanings, sighting.rule->meaning))) continue;
-    if (std::string value = Pattern(rule.pattern).first_group(texts.at(rule.source)); !value.empty())
+    if (std::string value = rule.pattern->first_group(texts.at(rule.source)); !value.empty())
       facts[rule.name] = std::move(value);
   }
   return facts;

@@ -31,7 +31,13 @@ Matcher::Matcher(const std::vector<Rule>& rules) : m_bucket_by_hash(size_t{1} <<
       if (!side.expression.empty()) sought.sides.push_back(side);
     }
     for (const std::string& text : split(lowercase(parts[1]), "|")) add_anchor(text, sought);
+    for (Side& side : sought.sides) side.prepare();
     m_sought.push_back(std::move(sought));
+  }
+  for (std::vector<Anchor>& bucket : m_buckets) {
+    for (Anchor& anchor : bucket) {
+      for (Side& gate : anchor.gates) gate.prepare();
+    }
   }
 }
 
@@ -55,29 +61,34 @@ void Matcher::add_anchor(const std::string& text, const Sought& sought) {
   if (!gate.ends_with(choice)) gate += (gate.empty() ? "" : "|") + choice;
 }
 
-bool Matcher::Side::fits(std::string_view before, std::string_view after) {
-  if (expression.empty()) return false;
+void Matcher::Side::prepare() {
+  if (expression.empty()) return;
   // Tied to the anchor, so that a mismatch shows within a few letters.
-  if (!pattern) pattern.emplace(replaced(precedes ? "(?i:" + expression + ")$" : "^(?i:" + expression + ")", " ", ""));
-  return pattern->found_in(precedes ? before : after) == is_wanted;
+  pattern.emplace(replaced(precedes ? "(?i:" + expression + ")$" : "^(?i:" + expression + ")", " ", ""));
 }
 
-void Matcher::try_anchor(Anchor& anchor, std::string_view squeezed, size_t position, std::vector<Match>& matches) {
-  std::erase_if(anchor.rules, [&](size_t index) { return m_sought[index].is_found; });
+bool Matcher::Side::fits(std::string_view before, std::string_view after) const {
+  return pattern && (*pattern)->found_in(precedes ? before : after) == is_wanted;
+}
+
+void Matcher::try_anchor(const Anchor& anchor, std::string_view squeezed, size_t position, Found& found,
+                         std::vector<Match>& matches) const {
+  const auto open_rules = std::ranges::count_if(anchor.rules, [&](size_t index) { return !found[index]; });
   const size_t reach = std::min(position, k_side_length);
   const std::string_view before = squeezed.substr(position - reach, reach);
   const std::string_view after = squeezed.substr(position + anchor.text.size(), k_side_length);
-  const auto fits = [&](Side& side) { return side.fits(before, after); };
-  if (anchor.rules.size() > 2 && !anchor.has_rule_without_gate && std::ranges::none_of(anchor.gates, fits)) return;
+  const auto fits = [&](const Side& side) { return side.fits(before, after); };
+  if (open_rules > 2 && !anchor.has_rule_without_gate && std::ranges::none_of(anchor.gates, fits)) return;
   for (const size_t index : anchor.rules) {
-    Sought& sought = m_sought[index];
-    sought.is_found = std::ranges::all_of(sought.sides, fits);
-    if (sought.is_found) matches.push_back({sought.rule, position, position + anchor.text.size()});
+    if (found[index] || !std::ranges::all_of(m_sought[index].sides, fits)) continue;
+    found[index] = true;
+    matches.push_back({m_sought[index].rule, position, position + anchor.text.size()});
   }
 }
 
-std::vector<Match> Matcher::find(std::string_view squeezed, size_t from, size_t to) {
+std::vector<Match> Matcher::find(std::string_view squeezed, size_t from, size_t to, Found& found) const {
   std::vector<Match> matches;
+  found.resize(m_sought.size());
   const char* const text = squeezed.data();
   const uint16_t* const bucket_by_hash = m_bucket_by_hash.data();
   const auto bucket_at = [&](size_t position) { return bucket_by_hash[hash_at(text + position)]; };
@@ -87,10 +98,10 @@ std::vector<Match> Matcher::find(std::string_view squeezed, size_t from, size_t 
            (bucket_at(position) | bucket_at(position + 1) | bucket_at(position + 2) | bucket_at(position + 3)) == 0)
       position += 4;
     const std::string_view rest = squeezed.substr(position);
-    for (Anchor& anchor : m_buckets[bucket_at(position)]) {
+    for (const Anchor& anchor : m_buckets[bucket_at(position)]) {
       const size_t last = anchor.text.size() - 1;
       if (last < rest.size() && rest[last] == anchor.text[last] && rest.starts_with(anchor.text))
-        try_anchor(anchor, squeezed, position, matches);
+        try_anchor(anchor, squeezed, position, found, matches);
     }
   }
   return matches;

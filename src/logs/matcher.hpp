@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "logs/lazy_pattern.hpp"
 #include "logs/rules/rules.hpp"
-#include "util/pattern.hpp"
 
 namespace cudapick {
 
@@ -15,13 +15,16 @@ struct Match {
 };
 
 /// Finds the first place of each rule's message. One pass with a hash finds the anchors, so the number of rules does
-/// not slow it down, and a rule's expressions are compiled only once its anchor has been seen.
+/// not slow it down, and a rule's expressions are compiled only once its anchor has been seen. Readers share one.
 class Matcher {
  public:
   explicit Matcher(const std::vector<Rule>& rules);
 
+  /// The rules that one log has matched so far.
+  using Found = std::vector<bool>;
+
   /// Rules not matched before whose anchors start in `[from, to)`. The text around that gives their context.
-  std::vector<Match> find(std::string_view squeezed, size_t from, size_t to);
+  std::vector<Match> find(std::string_view squeezed, size_t from, size_t to, Found& found) const;
 
  private:
   static constexpr unsigned k_hash_bits = 16;
@@ -31,14 +34,14 @@ class Matcher {
     std::string expression;
     bool precedes = false;
     bool is_wanted = true;
-    std::optional<Pattern> pattern;
+    std::optional<LazyPattern> pattern;
 
-    bool fits(std::string_view before, std::string_view after);
+    void prepare();
+    [[nodiscard]] bool fits(std::string_view before, std::string_view after) const;
   };
   struct Sought {
     const Rule* rule = nullptr;
     std::vector<Side> sides;
-    bool is_found = false;
   };
   struct Anchor {
     std::string text;
@@ -51,7 +54,8 @@ class Matcher {
 
   static uint32_t hash_at(const char* text);
   void add_anchor(const std::string& text, const Sought& sought);
-  void try_anchor(Anchor& anchor, std::string_view squeezed, size_t position, std::vector<Match>& matches);
+  void try_anchor(const Anchor& anchor, std::string_view squeezed, size_t position, Found& found,
+                  std::vector<Match>& matches) const;
 
   std::vector<Sought> m_sought;
   /// Anchors whose first letters have one hash. The first bucket stays empty.

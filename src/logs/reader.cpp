@@ -14,6 +14,8 @@ namespace {
 constexpr size_t k_block_size = 192 << 10;
 /// What is kept on both sides of a block, for messages that cross its edge.
 constexpr size_t k_context_size = 2 << 10;
+/// A traceback is at the end.
+constexpr size_t k_mentions_size = 16 << 10;
 constexpr size_t k_quoted_side = 240;
 
 /// A place at or a little before `limit` that splits no prefix and no escape sequence, if there is one.
@@ -48,7 +50,7 @@ void quote(std::string_view text, size_t start, size_t end, Sighting& sighting) 
 
 struct LogReader::State {
   Decoder decoder;
-  Matcher matcher{log_rules()};
+  Matcher::Found found;
   /// Starts with `searched` bytes that are kept only as context.
   std::string text;
   size_t searched = 0;
@@ -77,8 +79,9 @@ struct LogReader::State {
     speaks_of_cuda =
         speaks_of_cuda || contains(squeezed, "cuda") || contains(squeezed, "vcc") || contains(squeezed, ".cu.o");
 
+    static const Matcher k_matcher(log_rules());
     std::vector<size_t> origins;
-    for (const Match& match : matcher.find(squeezed, from, to)) {
+    for (const Match& match : k_matcher.find(squeezed, from, to, found)) {
       for (size_t index = origins.empty() ? 0 : 3; index < 3; ++index) {
         for (const uint32_t origin : squeezed_origins(part(index), is_line_start(index)))
           origins.push_back(edges[index] + origin);
@@ -117,7 +120,10 @@ void LogReader::feed(std::string_view bytes) {
 
 LogReport LogReader::finish() {
   m_state->search(m_state->text.size());
-  return weigh(std::move(m_state->sightings), m_state->speaks_of_cuda);
+  LogReport report = weigh(std::move(m_state->sightings), m_state->speaks_of_cuda);
+  const std::string_view text = m_state->text;
+  report.mentions = mentions_in(text.substr(text.size() - std::min(text.size(), k_mentions_size)));
+  return report;
 }
 
 LogReport read_log_text(std::string_view text) {

@@ -71,6 +71,12 @@ std::string why_no_finding(const LogReport& report) {
   if (!report.other_failure)
     return "No known fault of the CUDA toolchain shows in this log. If the errors are not in it, add `2>&1` to the "
            "build.";
+  if (!report.other_failure->clears_toolchain) {
+    return formatted(
+        "No known fault of the CUDA set-up shows in this log, though that does not rule one out. It says that {}.\n  "
+        "{}",
+        report.other_failure->phrase, report.other_failure->quotation());
+  }
   return formatted("The CUDA toolchain does not seem to be at fault: {}.\n  {}", report.other_failure->phrase,
                    report.other_failure->quotation());
 }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <map>
 
-#include "util/text.hpp"
+#include "logs/mentions.hpp"
 
 namespace cudapick {
 
@@ -22,6 +22,8 @@ struct Symptom {
   bool is_doubtful = false;
   /// Versions and paths from the log, by the names in facts.cpp. They may come from a stranger.
   std::map<std::string, std::string> facts;
+  /// For another failure: it is one that no toolchain brings about, such as a full disk.
+  bool clears_toolchain = false;
 
   /// Empty when the log does not tell.
   [[nodiscard]] std::string fact(const std::string& name) const { return facts.contains(name) ? facts.at(name) : ""; }
@@ -30,10 +32,11 @@ struct Symptom {
 };
 
 struct LogReport {
-  /// One for each code, the root cause first. Empty when the toolchain is not to blame.
+  /// One for each code, the root cause first. Empty when no known fault shows.
   std::vector<Symptom> symptoms;
   /// A failure that is not the toolchain's, such as a full disk.
   std::optional<Symptom> other_failure;
+  Mentions mentions;
 };
 
 /// What the log alone tells: a finding for each symptom, with the catalogue's remedy.

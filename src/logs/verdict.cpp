@@ -27,6 +27,16 @@ const std::vector<Implication>& implications() {
       {code::ptx_too_new_for_driver, {code::ptxas_too_old}},
       {k_runtime_left_out, {code::toolkits_mixed}},
       {code::toolkit_incomplete, {code::cuda_compiler_fails}},
+      {code::wheels_too_old, {code::toolkits_mixed, code::cpu_only_build}},
+      {code::toolkit_too_new, {code::math_libs_not_found}},
+      {code::toolkit_too_old, {code::cuda_headers_not_found, code::nvcc_not_found}},
+      {code::driver_mismatch, {code::gpus_hidden, code::compat_driver}},
+      {code::compat_driver, {code::gpus_hidden}},
+      {code::driver_not_loaded, {code::gpus_hidden}},
+      {code::driver_too_old, {code::gpus_hidden}},
+      {code::extension_mismatch, {code::built_without_cuda}},
+      {code::python_headers_missing, {code::triton_cannot_compile}},
+      {code::triton_cannot_compile, {code::libcuda_not_linkable}},
       {code::stub_libcuda, {code::driver_too_old}},
   };
   return k_implications;
@@ -49,7 +59,8 @@ Symptom symptom_of(const Sighting& sighting) {
           .phrase = std::string(sighting.rule->meaning.phrase),
           .line = sighting.line,
           .line_number = sighting.line_number,
-          .is_doubtful = sighting.rule->weight == Weight::doubtful};
+          .is_doubtful = sighting.rule->weight == Weight::doubtful,
+          .clears_toolchain = sighting.rule->weight == Weight::shortage};
 }
 
 }  // namespace

@@ -10,7 +10,10 @@ namespace {
 
 std::vector<Path> expanded(const Strings& run_path, const Path& file) {
   std::vector<Path> folders;
+  // Bazel repeats entries by the hundred.
+  std::set<std::string_view> seen;
   for (const std::string& entry : run_path) {
+    if (!seen.insert(entry).second) continue;
     const std::string plain = replaced(entry, "${ORIGIN}", "$ORIGIN");
     if (!file.empty() || !contains(plain, "$ORIGIN"))
       folders.emplace_back(replaced(plain, "$ORIGIN", file.parent_path().string()));
@@ -138,13 +141,6 @@ bool LoaderModel::defines(const Path& file, const WantedSymbol& symbol) {
   const std::vector<size_t>& defined = symbols_of(file).defined;
   return std::ranges::binary_search(defined, symbol_hash(symbol.name, symbol.version)) ||
          std::ranges::binary_search(defined, symbol_hash(symbol.name, k_any_version));
-}
-
-std::vector<WantedSymbol> LoaderModel::unresolved(const Path& file, const std::vector<Path>& libraries) {
-  std::vector<const WantedSymbol*> wanted = pointers_to(symbols_of(file).wanted);
-  for (const Path& library : libraries)
-    std::erase_if(wanted, [&](const WantedSymbol* symbol) { return defines(library, *symbol); });
-  return mapped(wanted, [](const WantedSymbol* symbol) { return *symbol; });
 }
 
 }  // namespace cudapick

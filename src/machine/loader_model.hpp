@@ -48,8 +48,7 @@ class LoaderModel {
 
   /// A binary's tables. They are empty for any other file.
   const ElfFacts& facts_of(const Path& file);
-  /// The symbols of `file` that none of the libraries defines.
-  std::vector<WantedSymbol> unresolved(const Path& file, const std::vector<Path>& libraries);
+  const std::vector<WantedSymbol>& wanted_by(const Path& file) { return symbols_of(file).wanted; }
   bool defines(const Path& file, const WantedSymbol& symbol);
 
  private:

@@ -106,3 +106,25 @@ def test_a_compiler_that_cmake_tried_and_never_identified(cudapick, tmp_path):
     assert codes(cudapick.json("explain", "--log-only", ".")) == []
     (tmp_path / "CMakeFiles/3.31.6/CompilerIdCUDA").mkdir(parents=True)
     assert codes(cudapick.json("explain", "--log-only", ".")) == ["cuda-compiler-fails"]
+
+
+@pytest.mark.parametrize(
+    ("log", "advice"),
+    [
+        ("ImportError: libcudnn.so.8: cannot open shared object file", "nvidia-cudnn-cu12==8.*"),
+        ("ImportError: libcufft.so.10: cannot open shared object file", "nvidia-cufft-cu11"),
+        ("ImportError: libcudart.so.10.1: cannot open shared object file", "cudatoolkit=10.1"),
+        ("GPU with CUDA capability sm_120 is not compatible with the current PyTorch installation", "/whl/cu128"),
+        ("GPU with CUDA capability sm_61 is not compatible with the current PyTorch installation", "/whl/cu126"),
+        ("torch: The NVIDIA driver on your system is too old (found version 11040)", "/whl/cu118"),
+        ("but a CUDA-enabled jaxlib is not installed", "jax[cuda12]"),
+        ("RuntimeError: it is only supported on CUDA 11.7 and above", ">=11.7"),
+    ],
+)
+def test_the_log_alone_leads_to_a_package(cudapick, log, advice):
+    assert advice in cudapick.json("explain", "--log-only", log)["findings"][0]["remedy"]
+
+
+def test_the_toolchain_is_cleared_only_by_a_failure_that_it_cannot_cause(cudapick):
+    assert "not rule one out" in cudapick("explain", "--log-only", "a.cu(3): error: expected a name").stdout
+    assert "not seem to be at fault" in cudapick("explain", "--log-only", "No space left on device").stdout

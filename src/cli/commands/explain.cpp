@@ -80,7 +80,8 @@ LogReport read_operand(const std::string& operand) {
   if (type != FileType::missing) return read_log_file(operand);
   // A message pasted in place of a file's name.
   if (LogReport report = read_log_text(operand);
-      contains(operand, " ") && (!report.symptoms.empty() || report.other_failure))
+      contains(operand, " ") &&
+      (!report.symptoms.empty() || report.other_failure || !report.mentions.libraries.empty()))
     return report;
 
   throw Error::bad_input(
@@ -114,7 +115,7 @@ int explain(Invocation& invocation) {
 
   const LogReport report = read_operand(operand);
   Diagnosis diagnosis = diagnose(report);
-  if (!report.symptoms.empty() && !invocation.has("log-only")) {
+  if (!invocation.has("log-only")) {
     Session session = invocation.session();
     diagnosis = diagnose(session, report, type == FileType::folder ? configure_afresh(operand) : FailedCommand{});
   }

@@ -1,10 +1,13 @@
 #include <set>
 
+#include "catalog/runtime_libraries.hpp"
 #include "catalog/titles.hpp"
 #include "cli/command.hpp"
 #include "codec/json.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
+#include "runtime/cuda_packages.hpp"
+#include "runtime/runtime_only.hpp"
 #include "session/snapshot.hpp"
 
 namespace cudapick::cli {
@@ -46,6 +49,33 @@ std::string describe_admitted(const Toolkit& toolkit, const std::vector<const Co
                              : "admits none of these compilers";
 }
 
+/// The version, place and contents of what was installed only for running programs.
+std::vector<Strings> runtime_rows(Session* session, const Inventory& inventory) {
+  Machine* machine = session != nullptr ? &session->machine() : nullptr;
+  std::map<std::pair<Path, int>, Strings> places;
+  const auto python = session != nullptr ? find_python(*machine, session->needs()) : std::nullopt;
+  std::vector<Path> files;
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    if (is_runtime_only(machine, toolkit) && toolkit.layout != Layout::wheels)
+      append(files, machine->children(toolkit.root / "lib64"));
+  }
+  if (python && python->installer == PythonInstaller::conda) append(files, machine->children(python->folder / "lib"));
+  const int major = cuda_major_of_names(mapped(files, [](const Path& file) { return file.filename().string(); }));
+  for (const Path& file : files) {
+    if (const auto name = parse_library_name(file.filename().string()))
+      add_once(places[{file.parent_path(), major}], name->library->stem);
+  }
+  for (const WheelLibrary& library :
+       python ? read_installation(*machine, *python).libraries : std::vector<WheelLibrary>()) {
+    add_once(places[{library.file.parent_path().parent_path().parent_path(), library.cuda_major}],
+             parse_library_name(library.file.filename().string()).value().library->stem);
+  }
+  return mapped(places, [](const auto& place) {
+    const auto& [folder, cuda] = place.first;
+    return Strings{cuda == 0 ? "unknown" : std::to_string(cuda), folder.string(), joined(place.second, ", ")};
+  });
+}
+
 std::string as_json(const Inventory& inventory, const std::vector<const Toolkit*>& toolkits,
                     const std::vector<const Compiler*>& compilers) {
   // Written a toolkit at a time, since a cluster has many, each with many compilers.
@@ -64,8 +94,9 @@ std::string as_json(const Inventory& inventory, const std::vector<const Toolkit*
 
 int list(Invocation& invocation) {
   Console& console = invocation.console;
-  const Inventory inventory =
-      invocation.has("from") ? read_snapshot(invocation.value("from")) : invocation.session().inventory();
+  std::optional<Session> session;
+  if (!invocation.has("from")) session.emplace(invocation.session());
+  const Inventory inventory = session ? session->inventory() : read_snapshot(invocation.value("from"));
   auto toolkits = pointers_to(inventory.toolkits);
   auto compilers = pointers_to(inventory.compilers);
   sort_toolkits(toolkits);
@@ -80,7 +111,9 @@ int list(Invocation& invocation) {
   };
   section("Toolkits", mapped(toolkits, [&](const Toolkit* toolkit) {
             return Strings{toolkit->version.text(), toolkit->root.string(), sources_of(*toolkit),
-                           state_of(*toolkit, describe_admitted(*toolkit, compilers))};
+                           is_runtime_only(session ? &session->machine() : nullptr, *toolkit)
+                               ? "only for running: it has no nvcc"
+                               : state_of(*toolkit, describe_admitted(*toolkit, compilers))};
           }));
   section("Host compilers", mapped(compilers, [](const Compiler* compiler) {
             return Strings{
@@ -88,15 +121,21 @@ int list(Invocation& invocation) {
                 state_of(*compiler, compiler->wrapper.empty() ? "" : "behind " + compiler->wrapper.string())};
           }));
   section("Libraries", mapped(inventory.libraries, [](const Library& library) {
+            const std::string fit = formatted("for CUDA {}", library.cuda.major());
             return Strings{title(library), (library.file.empty() ? library.prefix : library.file).string(),
-                           sources_of(library), state_of(library, formatted("for CUDA {}", library.cuda.major()))};
+                           sources_of(library),
+                           is_runtime_only(library) ? fit + ", only for running" : state_of(library, fit)};
           }));
+  if (const auto rows = runtime_rows(session ? &*session : nullptr, inventory); !rows.empty())
+    section("Run-time libraries", rows);
   std::vector<Strings> hardware;
   if (inventory.driver) {
     hardware = mapped(inventory.driver->gpus, [](const Gpu& gpu) {
       return Strings{formatted("sm_{}", gpu.architecture), gpu.name};
     });
-    hardware.push_back({"driver", formatted("supports CUDA {}", inventory.driver->cuda)});
+    const int status = inventory.driver->status;
+    hardware.push_back({"driver", formatted("supports CUDA {}{}", inventory.driver->cuda,
+                                            status == 0 ? "" : formatted("; cuInit gives {}", status))});
   }
   section("GPUs", hardware);
   console.report(inventory.findings);

@@ -8,12 +8,14 @@ namespace cudapick {
 const std::vector<Check>& doctor_checks() {
   static const std::vector<Check> k_checks = [] {
     std::vector<Check> checks;
-    checks.push_back({.findings = check_toolchain});
-    checks.push_back({.findings = check_toolkits});
-    checks.push_back({.findings = check_packages});
-    checks.push_back({.findings = check_search_paths});
-    checks.push_back({.findings = check_libraries});
-    checks.push_back({.findings = check_torch});
+    checks.push_back({.findings = check_driver});
+    checks.push_back({.findings = check_python, .repairs = python_repairs});
+    checks.push_back({.findings = check_toolchain, .is_about_building = true});
+    checks.push_back({.findings = check_toolkits, .is_about_building = true});
+    checks.push_back({.findings = check_packages, .is_about_building = true});
+    checks.push_back({.findings = check_search_paths, .is_about_building = true});
+    checks.push_back({.findings = check_libraries, .is_about_building = true});
+    checks.push_back({.findings = check_torch, .is_about_building = true});
     if constexpr (k_on_windows) {
       checks.push_back(windows::vs_integration_check());
     } else {

@@ -14,6 +14,11 @@ std::vector<Finding> check_search_paths(const Examination& examination);
 std::vector<Finding> check_packages(const Examination& examination);
 /// Broken, duplicate and mismatched cuDNN and NCCL.
 std::vector<Finding> check_libraries(const Examination& examination);
+/// A driver that does not start, or offers no GPU.
+std::vector<Finding> check_driver(const Examination& examination);
+/// Python packages that will not load, or will not use the GPU.
+std::vector<Finding> check_python(const Examination& examination);
+std::vector<Repair> python_repairs(const Examination& examination);
 std::vector<Finding> check_driver_stub(const Examination& examination);
 /// A PyTorch whose extensions the toolkit cannot build.
 std::vector<Finding> check_torch(const Examination& examination);

@@ -2,9 +2,16 @@
 #include "discover/driver_stub.hpp"
 #include "doctor/checks/checks.hpp"
 #include "machine/loader.hpp"
+#include "runtime/driver_faults.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
+
+std::vector<Finding> check_driver(const Examination& examination) {
+  const bool is_this_machines = examination.needs.request.strongest("target") == nullptr;
+  const auto fault = driver_fault(is_this_machines ? examination.machine : nullptr, examination.inventory.driver);
+  return fault ? std::vector{*fault} : std::vector<Finding>();
+}
 
 std::vector<Finding> check_driver_stub(const Examination& examination) {
   if (examination.machine == nullptr) return {};

@@ -4,6 +4,7 @@
 #include "doctor/checks/checks.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/mending.hpp"
+#include "runtime/runtime_only.hpp"
 
 namespace cudapick {
 namespace {
@@ -16,6 +17,13 @@ bool is_in_the_way(const Library& library, const Toolkit* toolkit) {
          (toolkit != nullptr && library.prefix == toolkit->root);
 }
 
+/// The Python environment's own copy is judged with its packages, unless a build is asked for.
+bool serves_python(const Examination& examination, const Library& library) {
+  const auto& report = examination.python;
+  return report && !report->packages.empty() && !examination.asks_to_build() && report->python.folder != "/usr" &&
+         lies_under(library.prefix, report->python.folder);
+}
+
 std::string describe_copy(const Library& library) {
   return formatted("{} for CUDA {}: {}", title(library), library.cuda.major(), library.file);
 }
@@ -25,10 +33,7 @@ void note_broken(const Examination& examination, const Library& library, const T
   const auto defects = combined_defects(library);
   if (!defects) return;
   const LibraryKind& kind = library_kind(library.name);
-  // A run-time package without headers is whole in its own way.
-  if (!library.file.empty() && mapped(library.defects, &Defect::missing_file) == Strings{kind.headers[0]} &&
-      !is_pin(library.origin().rank))
-    return;
+  if (!is_pin(library.origin().rank) && (is_runtime_only(library) || serves_python(examination, library))) return;
   const bool misleads =
       is_pin(library.origin().rank) || (defects->code == kind.mismatch_code() && is_in_the_way(library, toolkit));
   const int major = toolkit != nullptr ? toolkit->version.major() : library.cuda.major();
@@ -44,7 +49,8 @@ void note_rivals(const Examination& examination, const LibraryKind& kind, const 
   std::vector<const Library*> copies;
   Strings builds;
   for (const Library& library : examination.inventory.libraries) {
-    if (library.name != kind.name || library.is_static || !library.cuda.known() || !is_in_the_way(library, toolkit))
+    if (library.name != kind.name || library.is_static || !library.cuda.known() || !is_in_the_way(library, toolkit) ||
+        serves_python(examination, library))
       continue;
     copies.push_back(&library);
     add_once(builds, formatted("{} {}", library.version, library.cuda.major()));

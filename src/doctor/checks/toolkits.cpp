@@ -4,6 +4,7 @@
 #include "doctor/checks/checks.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/mending.hpp"
+#include "runtime/runtime_only.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -26,15 +27,13 @@ std::vector<Finding> check_toolkits(const Examination& examination) {
   std::vector<Finding> findings;
   for (const Toolkit& toolkit : examination.inventory.toolkits) {
     const auto defects = combined_defects(toolkit);
-    // Frameworks install run-time wheels, which were never meant to compile.
-    if (!defects || (toolkit.layout == Layout::wheels && toolkit.nvcc.empty())) continue;
+    if (!defects || is_runtime_only(examination.machine, toolkit)) continue;
     const Origin origin = toolkit.origin();
     const bool is_reached = origin.rank != Rank::other;
-    findings.push_back(
-        {defects->code, is_reached ? Severity::error : Severity::warning,
-         formatted("the toolkit at {} is {}: {}", toolkit.root,
-                   toolkit.nvcc.empty() ? "half removed or only for running" : "broken", defects->message),
-         how_to_mend(examination.inventory.system, toolkit)});
+    findings.push_back({defects->code, is_reached ? Severity::error : Severity::warning,
+                        formatted("the toolkit at {} is {}: {}", toolkit.root,
+                                  toolkit.nvcc.empty() ? "half removed" : "broken", defects->message),
+                        how_to_mend(examination.inventory.system, toolkit)});
     if (is_reached) findings.back().details = {"builds reach it through " + origin.source};
   }
   if (examination.machine == nullptr) return findings;

@@ -3,9 +3,7 @@
 #include "logs/rules/rules.hpp"
 
 namespace cudapick {
-namespace {
 
-/// A status of the runtime or the driver, from a program that prints only its name or its number.
 std::vector<Rule> bare_status(Code code, const std::string& names, const std::string& number) {
   // Compilers print the names too, when they quote source code or complain of it.
   const std::string source_before = R"(case|[=!]=|identifier|return|enumeration value|did you mean|note:)";
@@ -21,8 +19,6 @@ std::vector<Rule> bare_status(Code code, const std::string& names, const std::st
       {code, R"(cuda\w{3,40}(\(\))?<failed with error>)" + value, Weight::consequence},
   };
 }
-
-}  // namespace
 
 std::vector<Rule> gpu_rules() {
   const std::string library =
@@ -64,9 +60,7 @@ std::vector<Rule> gpu_rules() {
       {code::no_kernel_image, "<is not compatible with the current PyTorch installation>", Weight::doubtful},
       {code::driver_too_old, "<driver version is insufficient|The NVIDIA driver on your system is too old>"},
       {code::driver_too_old, R"(<unsatisfied condition: cuda>)"},
-      {code::driver_too_old,
-       "<forward compatibility was attempted on non supported|unsupported display driver / cuda driver combination|"
-       "call is not supported in the installed CUDA driver|CUDA driver is too old>"},
+      {code::driver_too_old, "<call is not supported in the installed CUDA driver|CUDA driver is too old>"},
       // The driver's functions have a capital after `cu`, which squeezing loses, so the later ones are named.
       {code::driver_too_old,
        R"(\.so[\d.]*:<undefined symbol: cu>(TensorMap|LaunchKernelEx|GetProcAddress|Library|Kernel|GreenCtx|Multicast))",

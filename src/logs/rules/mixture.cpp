@@ -37,8 +37,6 @@ std::vector<Rule> mixture_rules() {
       {code::toolkits_mixed, R"(:<version libcudart.so|version libcublas.so|version libcufft.so>[\d.]*not found)",
        Weight::consequence},
       {code::toolkits_mixed, "<version of CUB in your include path is not compatible>"},
-      {code::toolkits_mixed,
-       R"(Found(CUDA|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|cuPTI)version\d+,<but JAX was built against>)"},
       {k_runtime_left_out, unlinked + of_every_release, Weight::ordinary, "", added_later},
       {code::toolkits_mixed, "<doesnt match the current nvcc version>.{0,300}Dependency cuda not found",
        Weight::consequence},

@@ -61,6 +61,9 @@ std::vector<Rule> mixture_rules();
 std::vector<Rule> library_rules();
 std::vector<Rule> gpu_rules();
 std::vector<Rule> absence_rules();
+std::vector<Rule> driver_rules();
+std::vector<Rule> package_rules();
+std::vector<Rule> release_rules();
 
 /// `No such file or directory`, in the languages of the C library.
 const std::string& no_such_file();
@@ -69,6 +72,8 @@ const std::string& cannot_find_anchors();
 const std::string& cannot_find();
 /// What a linker says before `-lNAME`, in several languages.
 const std::string& linker_lacks();
+/// A status of the runtime or the driver, from a program that prints only its name or its number.
+std::vector<Rule> bare_status(Code code, const std::string& names, const std::string& number);
 /// For words that one project stops with and another only prints.
 std::vector<Rule> error_or_remark(Code code, const std::string& message);
 /// The ways in which compilers and build systems miss a header. `rest` matches what is left of its name.

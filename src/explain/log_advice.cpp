@@ -1,0 +1,208 @@
+#include "explain/log_advice.hpp"
+
+#include "catalog/findings.hpp"
+#include "catalog/libraries.hpp"
+#include "catalog/python_packages.hpp"
+#include "catalog/releases.hpp"
+#include "catalog/runtime_libraries.hpp"
+#include "discover/cuda_files.hpp"
+#include "util/quoting.hpp"
+
+namespace cudapick {
+namespace {
+
+constexpr const char* k_use_start = "start the program with `cudapick start -- COMMAND`";
+/// Where nothing tells the driver, this major runs on the most machines.
+constexpr int k_safest_major = 12;
+
+std::string pip_install(const Strings& arguments) { return formatted("`pip install {}`", sh_command(arguments)); }
+
+/// Empty when no build is known.
+std::string install_build(const PackageKind* kind, const Hardware& hardware, int cuda_major) {
+  const auto build = kind != nullptr ? build_for(*kind, {}, hardware, cuda_major) : std::nullopt;
+  if (!build) return "";
+  if (!build->index.empty())
+    return pip_install({"--force-reinstall", "torch", "torchvision", "torchaudio", "--index-url", build->index});
+  const std::string first = kind->name == "onnxruntime" ? "`pip uninstall -y onnxruntime onnxruntime-gpu`, then " : "";
+  return first + pip_install({"--upgrade", build->requirement});
+}
+
+Hardware hardware_in_log(const Symptom& symptom, const Mentions& mentions) {
+  Hardware hardware;
+  if (const auto number = parse_number(symptom.fact("driver"))) hardware.driver = release_from_number(*number);
+  if (mentions.architecture != 0) hardware.architectures = {mentions.architecture};
+  return hardware;
+}
+
+/// The package whose binary the message is about, or else the last one in the traceback.
+std::string extension_in_log(const Symptom& symptom, const Mentions& mentions) {
+  static const Pattern k_suffix(R"((_\d)?_(cuda|C)$)");
+  std::string name = symptom.fact("package");
+  for (const std::string& package : mentions.packages) {
+    if (name.empty() && find_package_kind(package) == nullptr) name = package;
+  }
+  return name.empty() ? "PACKAGE" : replaced(k_suffix.replace_all(name, ""), "_", "-");
+}
+
+std::string build_from_source(const std::string& package) {
+  return formatted(
+      "`FORCE_CUDA=1 cudapick run --for torch -- pip install --force-reinstall --no-deps --no-cache-dir "
+      "--no-build-isolation {}`, or with its source folder in place of the name",
+      package);
+}
+
+std::string reinstall_torch_family() {
+  return "install torch and its companions together, from one index, as in " +
+         install_build(find_package_kind("torch"), {}, k_safest_major);
+}
+
+std::string for_missing_library(const Symptom& symptom, const Mentions& mentions) {
+  const PackageKind* framework = mentions.framework();
+  const Strings names = libraries_of(symptom, mentions);
+  const auto name = names.empty() ? std::nullopt : parse_library_name(names[0]);
+  if (!name || !name->version.known()) {
+    const std::string whole = install_build(framework, {}, k_safest_major);
+    return whole.empty() ? ""
+                         : formatted("install {} with its libraries, {}, and {}", framework->name, whole, k_use_start);
+  }
+  const int own_major = name->cuda_major();
+  const int major = own_major != 0 ? own_major : k_safest_major;
+  const std::string wheel = wheel_requirement(*name, major);
+  const std::string needs = own_major != 0 ? formatted("it is of CUDA {}; ", own_major) : "";
+  if (wheel.empty()) {
+    return formatted("{}install a newer release of the package, or `conda install -c conda-forge {}`, and {}", needs,
+                     conda_requirement(*name, major), k_use_start);
+  }
+  if (!mentions.is_from_python && framework == nullptr) {
+    return formatted(
+        "{}{}, which finds it if it is installed; if it is not, install it, as by {} in a Python environment", needs,
+        k_use_start, pip_install({wheel}));
+  }
+  // One that is missing seldom comes alone.
+  Strings wheels = {wheel};
+  Strings companions = framework != nullptr ? framework->opens : Strings();
+  if (framework != nullptr && framework->name == "onnxruntime")
+    append(companions, {"cudart", "cublas", "curand", "cufft"});
+  if (framework == nullptr && own_major != 0) companions = {"cudart", "cublas"};
+  for (const std::string& stem : companions) {
+    const std::string other = wheel_name(runtime_library(stem), major);
+    if (!wheel.starts_with(other)) add_once(wheels, other);
+  }
+  std::string remedy = formatted("{}{}, then {}", needs, pip_install(wheels), k_use_start);
+  if (own_major == 0) return remedy;
+  const std::string other = own_major > k_safest_major && framework != nullptr && framework->name != "torch"
+                                ? install_build(framework, {}, k_safest_major)
+                                : "";
+  return remedy + "; if the rest of the environment is of another CUDA, install the package's build for that instead" +
+         (other.empty() ? "" : formatted(", which for CUDA {} is {}", k_safest_major, other));
+}
+
+std::string for_unfit_gpu(const Symptom& symptom, const Mentions& mentions) {
+  const PackageKind* framework = mentions.framework();
+  if (framework == nullptr) return "";
+  const std::string own_code =
+      "; rebuild an extension that was compiled here under `cudapick run --for torch --arch native`";
+  if (mentions.architecture != 0) {
+    const std::string build = install_build(framework, hardware_in_log(symptom, mentions), k_safest_major);
+    return build.empty() ? "" : formatted("install a build for sm_{}: {}", mentions.architecture, build);
+  }
+  if (framework->name != "torch") return "";
+  return formatted("for an RTX 50 or another Blackwell GPU, {}; for Volta or older, the same with `{}`{}",
+                   install_build(framework, {{}, {120}}, k_safest_major), torch_index({{12, 6}}), own_code);
+}
+
+std::string for_old_driver(const Symptom& symptom, const Mentions& mentions) {
+  const Hardware hardware = hardware_in_log(symptom, mentions);
+  const std::string build = hardware.driver.known() ? install_build(mentions.framework(), hardware, 0) : "";
+  return build.empty()
+             ? ""
+             : formatted("install a build for the driver's CUDA {}, {}; or update the driver", hardware.driver, build);
+}
+
+std::string for_extension(const Symptom& symptom, const Mentions& mentions) {
+  const std::string package =
+      contains(symptom.line, "torchvision") ? "torchvision" : extension_in_log(symptom, mentions);
+  if (is_torch_companion(package)) return reinstall_torch_family();
+  if (symptom.code == code::built_without_cuda) {
+    return mentions.is_from_python
+               ? formatted("install the CUDA build of {}, or build it where there is an nvcc: {}", package,
+                           build_from_source(package))
+               : "install a build of it with CUDA, or build it under `cudapick run` with its CUDA option on";
+  }
+  return formatted(
+      "install the wheel of {} for the installed torch and CUDA, or the torch that it asks for; where there is "
+      "none, build it against this torch: {}",
+      package, build_from_source(package));
+}
+
+std::string for_old_libraries(const Symptom& symptom, const Mentions& mentions) {
+  if (!mentions.is_from_python && mentions.framework() == nullptr) return "";
+  std::string upgrade =
+      "install the versions of NVIDIA's wheels that the framework asks for, which `cudapick doctor` prints";
+  if (const PackageKind* framework = mentions.framework(); framework != nullptr && framework->name != "torch") {
+    if (const std::string build = install_build(framework, {}, k_safest_major); !build.empty()) upgrade = build;
+  } else if (framework != nullptr) {
+    upgrade =
+        "`pip install --force-reinstall torch`, with its version and index, brings back the ones that it was built "
+        "against";
+  }
+  const std::string built_with = replaced(symptom.fact("built_with"), ",", ".");
+  if (Version::parse(built_with) && contains(built_with, "."))
+    upgrade = pip_install({formatted("{}>={}", wheel_name(runtime_library("cudnn"), k_safest_major), built_with)});
+  return formatted(
+      "{}, which puts the environment's libraries ahead of older ones in LD_LIBRARY_PATH; if its own are too old, {}",
+      k_use_start, upgrade);
+}
+
+std::string for_architecture(const Symptom& symptom) {
+  const int number = parse_number(replaced(symptom.fact("architecture"), ".", "")).value_or(0);
+  if (number < 10) return "";
+  const auto compiles = [&](const Version& release) {
+    return has(expected_toolkit(release, {}).architectures, number);
+  };
+  if (number < 75) {
+    return formatted(
+        "take {} out of the project's architectures, as `cudapick run --arch native -- COMMAND` does where they come "
+        "from variables; for such a GPU, use {}",
+        number, compiles({{12, 9}}) ? "CUDA 12: `cudapick run --install --cuda 12 -- COMMAND`" : "CUDA 11 or older");
+  }
+  return formatted(
+      "use a toolkit that compiles for it: `cudapick run --install --arch {} -- COMMAND` finds or fetches one; "
+      "or take {} out of the project's architectures",
+      number, number);
+}
+
+}  // namespace
+
+Strings libraries_of(const Symptom& symptom, const Mentions& mentions) {
+  Strings names = libraries_in(symptom.line);
+  if (names.empty() && !symptom.fact("library").empty()) names = {symptom.fact("library")};
+  return names.empty() ? mentions.libraries : names;
+}
+
+std::string remedy_from_log(const Symptom& symptom, const Mentions& mentions) {
+  const Code code = symptom.code;
+  if (code == code::runtime_lib_not_found) return for_missing_library(symptom, mentions);
+  if (code == code::no_kernel_image) return for_unfit_gpu(symptom, mentions);
+  if (code == code::driver_too_old) return for_old_driver(symptom, mentions);
+  if (code == code::gpu_arch_unsupported) return for_architecture(symptom);
+  if (code == code::extension_mismatch || code == code::built_without_cuda) return for_extension(symptom, mentions);
+  if (code == code::torch_cuda_mismatch && contains(symptom.line, "compiled with different"))
+    return reinstall_torch_family();
+  if (code == code::cpu_only_build) {
+    const PackageKind* named = mentions_in(symptom.line).framework();
+    if (contains(symptom.line, "ExecutionProvider")) named = find_package_kind("onnxruntime");
+    return install_build(named != nullptr ? named : mentions.framework(), hardware_in_log(symptom, mentions),
+                         k_safest_major);
+  }
+  if (code == code::toolkit_too_old && !symptom.fact("oldest_cuda").empty())
+    return formatted("`cudapick run --install --cuda '>={}' -- COMMAND` finds or fetches such a toolkit",
+                     symptom.fact("oldest_cuda"));
+  const LibraryKind* separate = library_of_code(code);
+  if (code == code::wheels_too_old || code == code::nvjitlink_mismatch ||
+      (separate != nullptr && code == separate->mismatch_code()))
+    return for_old_libraries(symptom, mentions);
+  return "";
+}
+
+}  // namespace cudapick

@@ -1,0 +1,61 @@
+#include "logs/mentions.hpp"
+
+#include "catalog/python_packages.hpp"
+#include "catalog/runtime_libraries.hpp"
+#include "logs/lazy_pattern.hpp"
+
+namespace cudapick {
+namespace {
+
+constexpr size_t k_most_mentions = 24;
+
+void mention(Strings& names, const std::string& name) {
+  std::erase(names, name);
+  names.insert(names.begin(), name);
+  if (names.size() > k_most_mentions) names.pop_back();
+}
+
+}  // namespace
+
+Strings libraries_in(std::string_view line) {
+  static const LazyPattern k_name(
+      R"((?:^|[^\w/\\.-])(lib[\w-]{3,40}\.so(?:\.\d{1,4}){0,4}|[\w-]{3,40}64_[\d_]{1,6}\.dll))");
+  Strings names;
+  for (const Strings& found : k_name->find_all(line)) {
+    if (parse_library_name(found[0]) && names.size() < k_most_mentions) add_once(names, found[0]);
+  }
+  return names;
+}
+
+Mentions mentions_in(std::string_view text) {
+  static const LazyPattern k_package(
+      R"((?:-packages[/\\]+|(?m:^\s*(?:import|from) )|while importing )([A-Za-z]\w{0,60}))");
+  static const LazyPattern k_well_known(R"((?i)\b(?:py)?(torch|jax|cupy|tensorflow|onnxruntime|ctranslate2|triton))");
+  static const LazyPattern k_complaint(R"((?i)not|n't|\bno\b|fail|unable|error|missing|lack|need|requir)");
+  static const LazyPattern k_python(R"(Traceback|-packages|\.py\b|(?:Import|OS|Runtime)Error)");
+  static const LazyPattern k_gpu(R"((?i)cuda|gpu|nvidia|nvml)");
+  static const LazyPattern k_architecture(
+      R"((?i)CUDA capability (?:sm_)?(\d{1,2})\.?(\d)\b|compute capability:? \(?(\d{1,2})[.,] ?(\d)\b)");
+  Mentions mentions{.is_from_python = k_python->found_in(text), .speaks_of_gpu = k_gpu->found_in(text)};
+  for (const Strings& found : k_well_known->find_all(text)) mention(mentions.packages, lowercase(found[0]));
+  for (const Strings& found : k_package->find_all(text)) {
+    if (found[0] != "nvidia") mention(mentions.packages, found[0]);
+  }
+  for (const std::string& line : contains(text, ".so") || contains(text, ".dll") ? lines_of(text) : Strings()) {
+    const Strings names = libraries_in(line);
+    if (!names.empty() && k_complaint->found_in(line)) mentions.libraries = names;
+  }
+  if (const auto found = k_architecture->find(text))
+    mentions.architecture = parse_number(joined(*found, "")).value_or(0);
+  return mentions;
+}
+
+const PackageKind* Mentions::framework() const {
+  for (const std::string& name : packages) {
+    const PackageKind* kind = find_package_kind(name);
+    if (kind != nullptr && kind->name != "triton") return kind;
+  }
+  return nullptr;
+}
+
+}  // namespace cudapick

@@ -1,0 +1,104 @@
+#include "catalog/codes.hpp"
+#include "logs/rules/rules.hpp"
+
+// Prebuilt packages that fail at import, in a just-in-time compile or at their first use of the GPU.
+namespace cudapick {
+namespace {
+
+std::vector<Rule> no_cuda_rules() {
+  const std::string frameworks = "(torch|jax|jaxlib|tensorflow|onnxruntime)(was|is|has)?";
+  const std::string lacks =
+      "<not compiled with|not built with|nt compiled with|nt built with|compiled without|built without|not been built "
+      "with|not been compiled with|not compiled against|not compiled for>(the)?(CUDA|GPU)";
+  const std::string backend = "<with arguments from the CUDA backend>";
+  return {
+      {code::cpu_only_build, frameworks + lacks},
+      {code::cpu_only_build,
+       "<not linked with support for cuda|without ATen_cuda library|CUDA-enabled jaxlib is not installed|"
+       "installed CPU version Paddle>"},
+      {code::cpu_only_build, "<torch._C has no attribute _cuda>"},
+      {code::cpu_only_build, "<CUDAExecutionProvider is not in available>"},
+      {code::cpu_only_build, R"(Could not run aten::[\w.]+)" + backend, Weight::consequence},
+      {code::cpu_only_build,
+       "<Unknown backend cuda|Unknown backend: gpu|Backend cuda is not in the list|Unknown backend gpu>",
+       Weight::consequence},
+      {code::built_without_cuda, lacks, Weight::consequence, frameworks + "|(warning|warn).{0,120}",
+       "(CUDA|GPU)-?aware"},
+      {code::built_without_cuda, lacks, Weight::doubtful, frameworks, "(CUDA|GPU)-?aware"},
+      {code::built_without_cuda, R"(Could not run [\w]+::[\w.]+)" + backend, Weight::consequence,
+       R"(aten::[\w.]+|quantized::[\w.]+)"},
+      {code::built_without_cuda,
+       "<implementation for device cuda|Tree Learner was not enabled in this build|has no attribute "
+       "StandardGpuResources|Failed to load custom C++ ops|name _C is not defined|No CUDA support|Device API cuda is "
+       "not "
+       "enabled|Device API gpu is not enabled>",
+       Weight::consequence},
+      {code::built_without_cuda, R"(<No module named>[\w.]{2,60}(_cuda|_CUDA_ext)\b)", Weight::consequence},
+      {code::built_without_cuda,
+       "<CUDA extension not installed|CUDA extension is not installed|CUDA kernels are not installed>",
+       Weight::doubtful},
+  };
+}
+
+std::vector<Rule> extension_rules() {
+  return {
+      {code::extension_mismatch,
+       "<undefined "
+       "symbol:>(_Z(T[VIS])?N?K?R?(3c10|4c10d|2at|5torch|6caffe2)|aoti_torch|torch_(library|call|get|from|parallel|"
+       "list)|_Z\\d+THP|THP)"},
+      {code::extension_mismatch, "<libtorch_cuda|libc10_cuda>(_cu|_cpp)?\\.so:cannot open shared"},
+      {code::extension_mismatch, "<operator torchvision::nms does not exist|Couldnt load custom C++ ops>"},
+      {code::extension_mismatch, "<xFormers was built for|cant load C++/CUDA extensions>", Weight::consequence},
+      {code::extension_mismatch, "<due to incompatible torch version>", Weight::doubtful},
+      // Windows does not say which library or symbol it missed.
+      {code::extension_mismatch, R"(<DLL load failed while importing>(\w{0,40}_cuda|_C:|_ext:|_fused|_qattn))",
+       Weight::consequence, "", "", true},
+      {code::package_cuda_mismatch,
+       "<Configured CUDA binary not found|Could not find the bitsandbytes CUDA binary|Required library version not "
+       "found: libbitsandbytes>",
+       Weight::consequence},
+      {code::runtime_lib_not_found, "<CUDA Setup failed despite>", Weight::wrapper},
+      {code::glibc_too_old, R"(version<GLIBC_2.>\d+not found)", Weight::cause, "", "", true},
+      {code::wheels_overlap, "<multiple CuPy packages are installed>", Weight::consequence},
+  };
+}
+
+std::vector<Rule> library_version_rules() {
+  const std::string libraries = "(CUDA|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|cuPTI)";
+  return {
+      {code::wheels_too_old, "Found" + libraries + R"(version\d+,<but JAX was built against>)"},
+      {code::wheels_too_old, "<Outdated c>(uda|uBLAS|uFFT|uSOLVER|uSPARSE|uPTI)installation found"},
+      {code::wheels_too_old,
+       R"(\.so[\d.]*:undefined symbol:\w{1,80},<version libcu>(dart|blas|pti|sparse|solver|fft|rand|file))"},
+      {code::wheels_too_old,
+       R"((Import|OS)Error:[\w./+-]{1,300}:symbol\w{1,80},?<version libcu>(dart|blas|pti|sparse))"},
+      {code::cudnn_mismatch, "<Outdated cuDNN installation found>"},
+      {code::cudnn_mismatch, "<DNN library initialization failed|DNN library is not found>", Weight::wrapper},
+      {code::runtime_lib_not_found, "<Cannot dlopen some GPU libraries|CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED>",
+       Weight::consequence},
+      {code::runtime_lib_not_found,
+       "<Failed to create CUDAExecutionProvider|CUDA_PATH is set but CUDA wasnt able to be loaded>", Weight::wrapper},
+      {code::runtime_lib_not_found, "<LoadLibrary failed with error 126>.{0,400}providers_(cuda|tensorrt)",
+       Weight::consequence},
+      {code::runtime_lib_not_found, R"(<Unable to load cu>(DNN|BLAS|FFT|SOLVER|SPARSE|PTI|DA)\.Is it installed)",
+       Weight::consequence},
+  };
+}
+
+}  // namespace
+
+std::vector<Rule> package_rules() {
+  std::vector<Rule> rules = {
+      {code::triton_cannot_compile, "<Failed to find C compiler|libcuda.so cannot found>"},
+      {code::triton_cannot_compile, R"((main|cuda_utils|__triton_launcher)\.c,.{0,580}<returned non-zero exit status>)",
+       Weight::consequence},
+      {code::triton_cannot_compile,
+       R"(<CalledProcessError: Command>.{0,200}/(main|cuda_utils|__triton_launcher)\.c,.{0,400}(triton|lcuda))",
+       Weight::consequence},
+  };
+  append(rules, missing_header(code::python_headers_missing, "Python.h"));
+  for (const auto make : {no_cuda_rules, extension_rules, library_version_rules}) append(rules, make());
+  return rules;
+}
+
+}  // namespace cudapick

@@ -1,0 +1,88 @@
+#include "catalog/codes.hpp"
+#include "logs/rules/rules.hpp"
+
+// Source code that needs another release of the toolkit, or a newer GPU architecture.
+namespace cudapick {
+namespace {
+
+/// The ways in which compilers miss a name.
+std::vector<Rule> unknown_name(Code code, const std::string& names, Weight weight) {
+  return {
+      {code,
+       R"((identifier|error:)()" + names +
+           R"()\w*<is undefined|was not declared|does not name a type|has not been declared>)",
+       weight},
+      {code, "<use of undeclared identifier|unknown type name>(" + names + ")", weight},
+  };
+}
+
+}  // namespace
+
+std::vector<Rule> release_rules() {
+  const std::string removed =
+      "cuda(Un)?BindTexture|cudaBindSurface|textureReference|cudaThread(Synchronize|Exit)|cusparse[SDCZ](csrmv|csrmm|"
+      "csrsv|csrsm|"
+      "csrgemm|gthr|hybmv|csr2csc|csr2dense|dense2csr)|cusparse(HybMat|SolveAnalysisInfo)|csr(sv|sm|gemm)2Info|"
+      "CUSPARSE_(MV_ALG_DEFAULT|CSRMV_ALG|CSRMM_ALG|COOMM_ALG)|nppGetStreamContext|CUFFT_(INCOMPLETE_PARAMETER|PARSE_"
+      "ERROR|LICENSE_ERROR)";
+  const std::string added =
+      "cuda(Graph|MemPool|MallocAsync|FreeAsync|Launch(Attribute|Config|KernelEx)|DevAttr|Library|StreamCapture|"
+      "UserObject|"
+      "Emulation|MemLocation|Triggerprogrammatic|GridDependency)|cublas(Lt|Compute|Gemm|SetWorkspace|GetStatus)|CUBLAS("
+      "LT)?_[A-Z]|"
+      "CUDA_[RC]_|CUtensorMap|CU_(TENSOR_MAP|DEVICE_ATTRIBUTE|MEM_|LAUNCH_)|CUmemFabric|__nv_fp[468]|__nv_cvt|cusparse("
+      "SpMM|SpMV|SpSV|SpSM|SpGEMM)";
+  const std::string needs_architecture =
+      "__h(add|sub|mul|fma|div|neg|gt|lt|ge|le|eq|max|min)|__dp[24]a|__nanosleep|__ldg|__match_(any|all)_sync|__reduce_"
+      "(add|max|min)_sync|hexp|h2exp";
+  const std::string release = R"((toolkit)?(version)?v?1\d(\.\d+)*)";
+  const std::string host_option =
+      "-{0,2}(f[^aor]|fo(mit|penmp)|W[a-z]|march|mavx|msse|mfma|mtune|mno-|pthread|rdynamic|pedantic|pipe)";
+  std::vector<Rule> rules = {
+      {code::stray_nvcc_argument, "nvcc fatal :<Unknown option>" + host_option},
+      {code::toolkit_too_old, "nvcc fatal :<Unknown option>", Weight::cause, "", host_option},
+      {code::toolkit_too_old, "<requires PTX ISA .version>"},
+      {code::toolkit_too_old,
+       "<only supported on CUDA|only supported with CUDA>" + release + "(and|or)(above|later|newer|higher)"},
+      {code::toolkit_too_old,
+       R"(Could NOT find CUDA(Toolkit)?:<Found unsuitable version>[\d.]+,but required is at least)"},
+      {code::toolkit_too_old, R"(<cuda_fp8.h|cuda_fp4.h|cuda_bf16.h>:)" + no_such_file()},
+      {code::toolkit_too_new, "<texture is not a template|texture does not name a type|no template named texture>"},
+      {code::toolkit_too_new,
+       "cudaDeviceProp(\\}|\\))?<has no "
+       "member>(named)?(clockRate|memoryClockRate|deviceOverlap|computeMode|kernelExecTimeout|"
+       "cooperativeMultiDevice|maxTexture1DLinear|singleToDouble)"},
+      {code::toolkit_too_new,
+       R"(namespace(cub|thrust)[\w:]*<has no member>(Sum|Max|Min|Equality|TransformInputIterator|CountingInputIterator|unary_function|binary_function|identity|LaneId))"},
+      {code::toolkit_too_new, "<CUDA::nvToolsExt>but the target was not found"},
+      {code::toolkit_too_new, "<Failed to find nvToolsExt>", Weight::consequence},
+      {code::toolkit_too_new, "<too few arguments to function>.{0,20}cuCtxCreate"},
+      {code::gpu_arch_too_low, R"(<requires .target sm_>\d+or higher)"},
+      {code::gpu_arch_too_low, R"((Feature|Instruction).{1,80}<not supported on .target sm_>)", Weight::consequence,
+       "without.sync.{0,10}"},
+      {code::gpu_arch_too_low,
+       R"(<no instance of overloaded function atomicAdd>.{0,120}argument types are:\((double|(__)?half|(__)?nv_bfloat))"},
+      {code::gpu_arch_too_low,
+       "<only supports Ampere GPUs or newer|only supported on GPUs with compute capability|too old to be supported by "
+       "the triton|are only supported for sm_|only supported on devices with compute capability|not supported for the "
+       "current GPU. Minimum capability|"
+       "requires GPU with compute capability|not supported on CUDA arch>"},
+  };
+  for (const std::string& message :
+       Strings{"(CUDA|nvcc)" + release + R"((\+|or(higher|newer|later|above|greater))(is)?<required>)",
+               "<requires CUDA|requires at least CUDA|requires nvcc|needs CUDA>(\\x3e=)?" + release +
+                   R"((\+|(or|and)(higher|newer|later|above|greater)))",
+               "<requires CUDA|requires at least CUDA>(toolkit|version){0,2}\\x3e=" + release,
+               "(CUDA|nvcc)(compiler|toolkit)?(version)?<must be at least|version must be>(\\x3e=)?1\\d"}) {
+    for (Rule rule : error_or_remark(code::toolkit_too_old, message)) {
+      rule.unless_followed = "for compute capability";
+      rules.push_back(std::move(rule));
+    }
+  }
+  append(rules, unknown_name(code::toolkit_too_new, removed, Weight::cause));
+  append(rules, unknown_name(code::toolkit_too_old, added, Weight::consequence));
+  append(rules, unknown_name(code::gpu_arch_too_low, needs_architecture, Weight::consequence));
+  return rules;
+}
+
+}  // namespace cudapick
