@@ -5,6 +5,7 @@
 #include "catalog/titles.hpp"
 #include "resolve/compiler_rules.hpp"
 #include "resolve/fit.hpp"
+#include "resolve/mending.hpp"
 #include "resolve/msvc_remedy.hpp"
 #include "resolve/ranking.hpp"
 #include "resolve/remedies.hpp"
@@ -194,6 +195,7 @@ class Refusal {
       return install_remedy(formatted("one for CUDA {}", toolkit.version.major()), "",
                             install_flags(m_needs.request, release, {"with"}));
     }
+    if (setback.code == code::ptxas_too_old) return how_to_mend(m_inventory.system, toolkit);
     if (!toolkit.defects.empty())
       return "reinstall it, or " + install_remedy("another", "", install_flags(m_needs.request, release, {"with"}));
     return install_remedy("a toolkit that can", "", install_flags(m_needs.request, "", {"with", "arch", "std"}));

@@ -1,9 +1,11 @@
 #include "trial/prove.hpp"
 
+#include "catalog/codes.hpp"
 #include "catalog/titles.hpp"
 #include "catalog/variables.hpp"
 #include "discover/compiler_probe.hpp"
 #include "discover/cross.hpp"
+#include "discover/toolkit_packages.hpp"
 #include "handover/handover.hpp"
 #include "os/system.hpp"
 #include "trial/trial.hpp"
@@ -57,6 +59,10 @@ TrialResult hand_over_and_try(Machine& machine, Toolchain& toolchain, const Mech
       for (const Path& folder : inner.path_list(name)) inner.watch(folder);
     }
     TrialResult result = run_trial(inner, toolchain, !disabled.contains(MechanismKind::run_paths));
+    if (const std::string skew =
+            result.code == code::ptxas_too_old ? describe_unequal_packages(inner, toolchain.toolkit) : "";
+        !skew.empty())
+      result.evidence = formatted("{} ({})", skew, result.evidence);
     // The cure for a failure, such as a missing package, may lie outside what the trial looked at.
     if (result.verdict == Verdict::fails && result.clashing_functions.empty()) inner.forget_here();
     return result;

@@ -4,10 +4,12 @@
 #include "audit/gpu_support.hpp"
 #include "builds/cmake/arguments.hpp"
 #include "builds/cmake/system.hpp"
+#include "catalog/runtime_libraries.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
 #include "discover/nvcc_profile.hpp"
 #include "discover/toolkit_probe.hpp"
+#include "explain/diagnosis.hpp"
 #include "export/format.hpp"
 #include "handover/activation.hpp"
 #include "handover/header_repair.hpp"
@@ -18,6 +20,7 @@
 #include "os/system.hpp"
 #include "request/lock_file.hpp"
 #include "resolve/choose.hpp"
+#include "runtime/wheel_records.hpp"
 #include "session/snapshot.hpp"
 #include "util/quoting.hpp"
 
@@ -74,11 +77,16 @@ void fat_binary(std::string_view bytes) {
   gpu_support(code, {{12}}, sample_machine().driver.value());
 }
 
-void binary(std::string_view bytes) { read_binary(saved("binary", bytes)); }
+void binary(std::string_view bytes) {
+  const Path file = saved("binary", bytes);
+  read_binary(file);
+  visit_elf_symbols(
+      file, [&](const ElfSymbol& symbol) { require(symbol.name.size() <= bytes.size(), "a name lies in the file"); });
+}
 
 void log(std::string_view bytes) {
   const LogReport whole = read_log_text(bytes);
-  findings_of(whole);
+  diagnose(whole);
   why_no_finding(whole);
   clashing_functions(bytes);
   LogReader reader;
@@ -98,6 +106,15 @@ void log_text(std::string_view bytes) {
     const std::vector<uint32_t> origins = squeezed_origins(text, starts_line);
     require(origins.size() == squeezed.size() && (origins.empty() || origins.back() < text.size()),
             "each squeezed byte leads back into the text");
+  }
+}
+
+void wheel_record(std::string_view text) {
+  for (const RecordedFile& file : parse_record(text).binaries) require(contains(text, file.path), "no path is made up");
+  for (const Requirement& requirement : parse_requirements(text))
+    require(!is_older(requirement.pinned(), requirement.lowest()), "a pin is its own lower bound");
+  for (const std::string& line : lines_of(text)) {
+    if (const auto name = parse_library_name(line)) wheel_requirement(*name, name->cuda_major());
   }
 }
 
@@ -150,10 +167,10 @@ void shared_file(std::string_view text) {
 
 const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
   static const std::map<std::string, void (*)(std::string_view)> k_targets = {
-      {"version", version},           {"request", request},   {"header", header}, {"profile", profile},
-      {"fat-binary", fat_binary},     {"binary", binary},     {"log", log},       {"log-text", log_text},
-      {"project-file", project_file}, {"snapshot", snapshot}, {"shell", shell},   {"build-files", build_files},
-      {"shared-file", shared_file}};
+      {"version", version},           {"request", request},        {"header", header}, {"profile", profile},
+      {"fat-binary", fat_binary},     {"binary", binary},          {"log", log},       {"log-text", log_text},
+      {"project-file", project_file}, {"snapshot", snapshot},      {"shell", shell},   {"build-files", build_files},
+      {"wheel-record", wheel_record}, {"shared-file", shared_file}};
   return k_targets;
 }
 
