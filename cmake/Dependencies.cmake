@@ -67,7 +67,11 @@ if(re2_ARCHIVE AND absl_FOUND)
   target_link_libraries(deps::re2 INTERFACE ${re2_NEEDS})
 endif()
 
-if(NOT WIN32)
+if(WIN32)
+  # Windows' own reader of PE files takes libelf's place.
+  add_library(deps::elf INTERFACE IMPORTED)
+  target_link_libraries(deps::elf INTERFACE imagehlp)
+else()
   # elfutils has no CMake build, so it must come from the system.
   find_path(elf_INCLUDE_DIR gelf.h REQUIRED)
   find_library(elf_LIBRARY NAMES libelf.a elf REQUIRED)

@@ -26,12 +26,16 @@ jobs:
 
   real-toolkit:
     needs: cross-build
-    runs-on: windows-2022
+    runs-on: ${{ matrix.image }}
     strategy:
       fail-fast: false
       matrix:
-        # The image's default MSVC is too new for 11.8, so that one needs the older toolset beside it.
-        cuda: [11.8.0, 12.6.3, 13.0.0]
+        # Where the image's default MSVC is too new for the toolkit, an older toolset must be found and repaired.
+        include:
+          - {image: windows-2022, cuda: 11.8.0, toolset: v142}
+          - {image: windows-2022, cuda: 12.6.3, toolset: v143}
+          - {image: windows-2022, cuda: 13.0.0, toolset: v143}
+          - {image: windows-2025-vs2026, cuda: 13.0.0, toolset: v143}
     defaults:
       run:
         shell: pwsh
@@ -49,4 +53,4 @@ jobs:
             ${{ startsWith(matrix.cuda, '13')
               && '["nvcc", "cudart", "thrust", "crt", "nvvm", "visual_studio_integration"]'
               || '["nvcc", "cudart", "thrust", "visual_studio_integration"]' }}
-      - run: tests\windows\real_machine.ps1 -Program "$env:RUNNER_TEMP\bin\cudapick.exe"
+      - run: tests\windows\real_machine.ps1 -Program "$env:RUNNER_TEMP\bin\cudapick.exe" -Toolset ${{ matrix.toolset }}

@@ -6,6 +6,7 @@
 #include "catalog/codes.hpp"
 #include "catalog/titles.hpp"
 #include "os/interrupts.hpp"
+#include "os/system.hpp"
 
 namespace cudapick::cli {
 
@@ -26,9 +27,10 @@ int exit_status_of(const ProcessResult& result, const std::string& program, Cons
   if (result.ending != Ending::not_started) return result.status;
   // A shell's statuses for the same faults.
   const bool is_missing = result.errors.empty() || result.status == ENOENT;
+  const char* const shell_form = k_on_windows ? "cmd /c \"...\"" : "sh -c '...'";
   console.report({{code::command_not_found, Severity::error,
                    formatted("cannot run `{}`: {}", program, is_missing ? "there is no such program" : result.errors),
-                   contains(program, " ") ? "for a shell command, write `cudapick run -- sh -c '...'`"
+                   contains(program, " ") ? formatted("for a shell command, write `cudapick run -- {}`", shell_form)
                                           : "check its name and PATH"}});
   return is_missing ? 127 : 126;
 }

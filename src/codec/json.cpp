@@ -177,5 +177,6 @@ CUDAPICK_ENCODABLE(std::string);
 CUDAPICK_ENCODABLE(Toolchain);
 CUDAPICK_ENCODABLE(Toolkit);
 CUDAPICK_ENCODABLE(TrialResult);
+CUDAPICK_ENCODABLE(Version);
 
 }  // namespace cudapick

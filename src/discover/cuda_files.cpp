@@ -1,6 +1,7 @@
 #include "discover/cuda_files.hpp"
 
 #include "catalog/libraries.hpp"
+#include "discover/windows/layout.hpp"
 #include "os/system.hpp"
 
 namespace cudapick {
@@ -35,7 +36,7 @@ Version release_of_headers(Machine& machine, const Path& include_dir) {
 }
 
 std::vector<Path> shared_libraries(Machine& machine, const Path& folder, const std::string& name) {
-  if constexpr (k_on_windows) return machine.children(folder, Pattern(formatted(R"((?i){}\.lib)", name)));
+  if constexpr (k_on_windows) return windows::linkable_files(machine, folder, name);
   const std::string unversioned = formatted("lib{}.so", name);
   std::vector<Path> files;
   for (const std::string& child : machine.names(folder)) {

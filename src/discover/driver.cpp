@@ -36,6 +36,7 @@ std::optional<Driver> ask_driver(Machine& machine, const Path& library, Visibili
   static const Pattern k_header(R"(driver (\d{4,6}) init (\d{1,4}))");
   static const Pattern k_gpu(R"(gpu (\d{2,3}) (.*))");
   machine.watch(library);
+  if constexpr (k_on_windows) windows::watch_gpus(machine);
   machine.watch("/dev");
   machine.read_kernel_file("/proc/sys/kernel/random/boot_id");
   for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) machine.variable(name);

@@ -28,7 +28,7 @@ std::vector<Path> typed_paths(Machine& machine, std::string_view value) {
 
 Path without_subfolder(const Path& path) {
   if constexpr (k_on_windows) {
-    static const Pattern k_subfolder(R"((?i)\\(bin|include|lib)(\\\d+\.\d+)?(\\x64)?$)");
+    static const Pattern k_subfolder(R"((?i)\\(bin|include|lib)(\\\d+\.\d+)?(\\x64|\\x86_64)?$)");
     return k_subfolder.replace_all(path.string(), "");
   }
   return has(Strings{"bin", "include", "lib", "lib64"}, path.filename()) ? path.parent_path() : path;

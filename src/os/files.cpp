@@ -55,6 +55,7 @@ FileStatus file_status(const Path& path) {
   }
   uv_fs_req_cleanup(&request);
   if constexpr (k_on_windows) {
+    if (status.type == FileType::missing && windows::is_app_alias(path)) status.type = FileType::file;
     // The mode's bits say nothing there.
     status.is_executable = status.type == FileType::file && windows::is_program_name(path);
     status.everyone_writes = false;

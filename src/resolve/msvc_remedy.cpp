@@ -3,35 +3,72 @@
 namespace cudapick {
 namespace {
 
+constexpr int k_studio_2022 = 17;
+const std::string k_latest_tools = "Component.VC.Tools.x86.x64";
+
+/// A toolset in one Visual Studio's installer.
 struct ToolsetOffer {
-  int msc_ver;
-  /// The first Visual Studio whose installer has it, and the oldest CUDA that its standard library admits.
   int studio;
+  int minor;
+  /// The oldest CUDA that its standard library admits.
   Version lowest_cuda;
-  const char* component;
+  /// For an earlier platform toolset it is a group, which also has what MSBuild needs.
+  std::string component;
 };
 
+/// Best first.
 const std::vector<ToolsetOffer> k_toolset_offers = {
-    {1944, 17, {{12, 4}}, "14.44.17.14.x86.x64"},
-    {1939, 17, {{11, 6}}, "14.39.17.9.x86.x64"},
-    {1929, 17, {{10, 1, 243}}, "14.29.16.11.x86.x64"},
-    {1916, 16, {}, "v141.x86.x64"},
+    {18, 44, {{12, 4}}, "ComponentGroup.VC.Tools.143.x86.x64"},
+    {17, 44, {{12, 4}}, "Component.VC.14.44.17.14.x86.x64"},
+    {17, 39, {{11, 6}}, "Component.VC.14.39.17.9.x86.x64"},
+    {18, 29, {{10, 1, 243}}, "ComponentGroup.VC.Tools.142.x86.x64"},
+    {17, 29, {{10, 1, 243}}, "ComponentGroup.VC.Tools.142.x86.x64"},
+    {16, 29, {{10, 1, 243}}, k_latest_tools},
+    {18, 16, {}, "Component.VC.v141.x86.x64"},
+    {17, 16, {}, "Component.VC.v141.x86.x64"},
+    {16, 16, {}, "Component.VC.v141.x86.x64"},
 };
+
+std::string add_flags(const Strings& components) {
+  return joined(mapped(components, [](const std::string& id) { return "--add Microsoft.VisualStudio." + id; }), " ");
+}
+
+std::string modify_command(const ToolsetOffer& offer, const VisualStudio& studio) {
+  Strings components = {offer.component};
+  if (!studio.default_toolset.known()) {
+    add_once(components, k_latest_tools);
+    components.emplace_back(offer.studio < k_studio_2022 ? "Component.Windows10SDK.19041"
+                                                         : "Component.Windows11SDK.22621");
+  }
+  return formatted(
+      R"(& "${{env:ProgramFiles(x86)}}\Microsoft Visual Studio\Installer\setup.exe" modify --installPath '{}' {})",
+      replaced(studio.root.string(), "'", "''"), add_flags(components));
+}
+
+std::string winget_command(const ToolsetOffer& offer) {
+  return formatted(
+      R"(winget install --id Microsoft.VisualStudio.2022.BuildTools --override "--passive --wait {} --includeRecommended")",
+      add_flags({"Workload.VCTools", offer.component}));
+}
 
 }  // namespace
 
 std::string msvc_remedy(const Toolkit& toolkit, const std::vector<Compiler>& installed) {
-  const auto newest = std::ranges::max_element(installed, {}, [](const Compiler& c) { return c.studio.version; });
-  const int studio = newest == installed.end() ? 0 : newest->studio.version.major();
-  for (const ToolsetOffer& offer : k_toolset_offers) {
-    if (!toolkit.msvc.admits(offer.msc_ver) || toolkit.version < offer.lowest_cuda) continue;
-    const std::string toolset =
-        formatted("MSVC 14.{} (Microsoft.VisualStudio.Component.VC.{})", offer.msc_ver - 1900, offer.component);
-    return studio >= offer.studio
-               ? formatted("in the Visual Studio Installer, add {} to {}", toolset, newest->studio.name)
-               : "install Visual Studio 2022 or its Build Tools, with the C++ workload and " + toolset;
+  const auto offers = filtered(k_toolset_offers, [&](const ToolsetOffer& offer) {
+    const bool was_tried = std::ranges::any_of(
+        installed, [&](const Compiler& one) { return one.version.minor() == offer.minor && one.defects.empty(); });
+    return toolkit.msvc.admits(1900 + offer.minor) && toolkit.version >= offer.lowest_cuda && !was_tried;
+  });
+  for (const ToolsetOffer& offer : offers) {
+    for (const VisualStudio& studio : mapped(installed, &Compiler::studio)) {
+      if (studio.is_registered && studio.version.major() == offer.studio)
+        return formatted("add MSVC 14.{} to {}, in PowerShell: `{}`", offer.minor, studio.name,
+                         modify_command(offer, studio));
+    }
   }
-  return "install a Visual Studio that this toolkit supports, with the C++ workload";
+  const auto offer = std::ranges::find(offers, k_studio_2022, &ToolsetOffer::studio);
+  if (offer == offers.end()) return "install a Visual Studio that this toolkit supports, with the C++ workload";
+  return formatted("install the Build Tools with MSVC 14.{}: `{}`", offer->minor, winget_command(*offer));
 }
 
 }  // namespace cudapick

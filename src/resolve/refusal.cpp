@@ -169,6 +169,8 @@ class Refusal {
     if (is_clangs(setback)) return clang_remedy(setback);
     if (setback.code == code::path_unusable)
       return "link to it from a folder with a plain name, and give that to `--host`";
+    if (setback.code == code::nvcc_cannot_start_tools)
+      return "keep PATH short, and TMP and the toolkit in folders with plain names";
     if (setback.culprit == Culprit::host && is_windows()) {
       const bool may_lack_sdk = setback.code == code::vcvars_failed || setback.code == code::trial_failed;
       return (may_lack_sdk ? "see that Visual Studio has a Windows SDK; or " : "") +

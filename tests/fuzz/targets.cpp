@@ -4,6 +4,7 @@
 #include "audit/gpu_support.hpp"
 #include "builds/cmake/arguments.hpp"
 #include "builds/cmake/system.hpp"
+#include "builds/graph/msbuild_graph.hpp"
 #include "catalog/runtime_libraries.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
@@ -142,6 +143,8 @@ void build_files(std::string_view text) {
   const Path target = saved("build/CMakeFiles/app.dir/link.txt", text).parent_path();
   saved("build/CMakeFiles/TargetDirectories.txt", target.string());
   read_makefile_graph(folder);
+  for (const char* log : {"build/app.tlog/CL.read.1.tlog", "build/app.tlog/CL.write.1.tlog"}) saved(log, text);
+  read_msbuild_graph(folder);
 }
 
 void shell(std::string_view text) {

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 CUDA = r"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA"
 INSTALLER = r"C:\Program Files (x86)\Microsoft Visual Studio\Installer"
 RECORDS = r"C:\ProgramData\Microsoft\VisualStudio\Packages\_Instances"
+SDK = r"C:\Program Files (x86)\Windows Kits\10"
 HOME = r"C:\users\Zoë Müller"
 PROGRAM = r"C:\Tools (ü)\cudapick.exe"
 SHOW = r"C:\Tools (ü)\show.exe"
@@ -17,11 +18,13 @@ TOOLKITS_KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\NVIDIA Corporation"
 SYSTEM_PATH = r"C:\windows\system32;C:\windows"
 MSVC_BOUNDS = {"11.8": (1910, 1939), "12.1": (1910, 1939), "12.4": (1910, 1949), "13.0": (1920, 1949)}
 MSVC_BOUNDS["13.2"] = (1920, 1959)
+TARGET_FOLDERS = {"v141": "v150", "v142": "v160", "v143": "v170", "v145": "v180"}
 STUDIOS = {2017: "15.9.28307.2094", 2019: "16.11.34931.43", 2022: "17.10.35013.160", 2026: "18.0.11205.157"}
 
 VCVARSALL = r"""@echo off
 set "wanted=%~2"
 if "%wanted%"=="-vcvars_ver" set "wanted=%~3"
+if "%wanted%"=="" set "wanted={default}"
 set "wanted=%wanted:-vcvars_ver=%"
 if "%wanted:~0,1%"=="=" set "wanted=%wanted:~1%"
 pushd "%~dp0..\..\.."
@@ -34,6 +37,14 @@ set "VCToolsInstallDir=%VSINSTALLDIR%VC\Tools\MSVC\%VCToolsVersion%\"
 set "VSCMD_ARG_TGT_ARCH=%1"
 set "VSCMD_VER={version}"
 set "VS{major}0COMNTOOLS=%VSINSTALLDIR%Common7\Tools\"
+set "VisualStudioVersion={major}.0"
+set "VCINSTALLDIR=%VSINSTALLDIR%VC\"
+set "WindowsSdkDir={sdk}\"
+set "WindowsSDKVersion=10.0.26100.0\"
+set "Platform=%1"
+set "VCPKG_ROOT=%VSINSTALLDIR%VC\vcpkg"
+set "__VSCMD_PREINIT_PATH=%PATH%"
+set "PATH=%VSINSTALLDIR%MSBuild\Current\Bin;%VSINSTALLDIR%Common7\IDE;{sdk}\bin\x64;%PATH%"
 set "PATH=%VCToolsInstallDir%bin\HostX64\x64;%PATH%;%VSINSTALLDIR%Common7\IDE\CMake\bin"
 set "INCLUDE=%VCToolsInstallDir%include;%INCLUDE%"
 set "LIB=%VCToolsInstallDir%lib\x64;%LIB%"
@@ -49,6 +60,10 @@ def lowest_cuda(toolset_minor):
     return next((floor for since, floor in steps if toolset_minor >= since), (0, 0))
 
 
+def platform_toolset(toolset):
+    return f"v14{toolset[3].replace('4', '3')}"
+
+
 def library_gate(major, minor):
     refusal = f"Unexpected compiler version, expected CUDA {major}.{minor} or newer."
     return (
@@ -58,6 +73,12 @@ def library_gate(major, minor):
         + (f"#error STL1002: {refusal}" if major == 10 else f'_EMIT_STL_ERROR(STL1002, "{refusal}");')
         + "\r\n#endif\r\n#endif\r\n"
     )
+
+
+def share_files(folder, target):
+    """Real parts are large, so a test gets hard links, and must not write to them."""
+    if subprocess.run(["cp", "-alfT", folder, target], capture_output=True).returncode:
+        shutil.copytree(folder, target, dirs_exist_ok=True)  # It is on another disk.
 
 
 class Wine:
@@ -83,6 +104,7 @@ class Wine:
         for release in (11080, 12060):
             arguments = ["-shared", f"-DCUDART_VERSION={release}", "-o", folder / f"cudnn{release // 1000}.dll"]
             subprocess.run([*compiler, sources / "cudnn.c", *arguments], check=True)
+        subprocess.run([*compiler, "-shared", sources / "nvcuda.c", "-o", folder / "nvcuda.dll"], check=True)
         (self.prefix / "dosdevices").mkdir(parents=True)
         for letter in "cg":
             (self.prefix / f"drive_{letter}").mkdir()
@@ -120,6 +142,7 @@ class Windows:
             "USERPROFILE": HOME,
             "LOCALAPPDATA": HOME + r"\AppData\Local",
             "TEMP": HOME + r"\AppData\Local\Temp",
+            "TMP": HOME + r"\AppData\Local\Temp",
             "Path": SYSTEM_PATH,
             "CUDAPICK_TIME_LIMIT": "60",
         }
@@ -154,6 +177,10 @@ class Windows:
     def place(self, windows_path, program=None):
         shutil.copy(program or self.wine.folder / "shell.exe", self.new_file(windows_path))
 
+    def link_tree(self, windows_path, folder):
+        share_files(folder, self.new_file(windows_path + r"\placeholder").parent)
+        return windows_path
+
     def files(self, windows_path):
         folder = self.path(windows_path)
         return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
@@ -167,9 +194,9 @@ class Windows:
 
     def save(self, *values):
         self.saved += [(key, name) for key, name, _ in values if not key.startswith(TOOLKITS_KEY)]
-        self.wine.pending_keys.extend(
-            [f'[{key}]\n"{name}"={json.dumps(value, ensure_ascii=False)}' for key, name, value in values]
-        )
+        for key, name, value in values:
+            spelled = f"dword:{value:08x}" if isinstance(value, int) else json.dumps(value, ensure_ascii=False)
+            self.wine.pending_keys.append(f'[{key}]\n"{name}"={spelled}')
 
     def toolkit(self, release, root=None, by_installer=True, integration=True):
         root = root or rf"{CUDA}\v{release}"
@@ -205,39 +232,52 @@ class Windows:
         for name in names:
             self.write(rf"{folder}\{name}", f"NVIDIA's {name}\r\n\x1a\0")
 
+    def toolset(self, root, version, is_broken):
+        folder, minor = rf"{root}\VC\Tools\MSVC\{version}", int(version.split(".")[1])
+        floor = lowest_cuda(minor)
+        for program in ("cl", "link", "lib"):
+            self.place(rf"{folder}\bin\Hostx64\x64\{program}.exe")
+        self.write(folder + r"\include\yvals_core.h", library_gate(*floor) if floor[0] else "")
+        self.write(folder + r"\facts.txt", f"{1900 + minor} {floor[0] * 1000 + floor[1] * 10} {+is_broken}")
+        self.write(folder + r"\prefix.txt", "Hinweis: Einlesen der Datei: ")
+
+    def msbuild_targets(self, root, year, toolset):
+        """Returns the toolset's BuildCustomizations."""
+        platform = platform_toolset(toolset)
+        below = r"Common7\IDE\VC\VCTargets" if year == 2017 else rf"MSBuild\Microsoft\VC\{TARGET_FOLDERS[platform]}"
+        self.write(rf"{root}\{below}\BuildCustomizations\masm.props", "Microsoft's")
+        self.write(rf"{root}\MSBuild\Current\Bin\{platform}", f"{root}\\{below}\\", "utf-16-le")
+        return rf"{root}\{below}\BuildCustomizations"
+
     def studio(self, year, edition, toolsets, root=None, broken=()):
-        """Returns the root and its BuildCustomizations. The first toolset is the default."""
+        """Returns the root and the BuildCustomizations of the first toolset, which is the default."""
         version = STUDIOS[year]
         major = int(version[:2])
         programs = "Program Files" if year >= 2022 and edition != "BuildTools" else "Program Files (x86)"
         root = root or rf"C:\{programs}\Microsoft Visual Studio\{18 if year == 2026 else year}\{edition}"
         build = root + r"\VC\Auxiliary\Build"
-        self.write(build + r"\vcvarsall.bat", VCVARSALL.format(version=version, major=major).replace("\n", "\r\n"))
-        self.write(build + r"\Microsoft.VCToolsVersion.default.txt", toolsets[0] + "\r\n")
+        self.place(root + r"\MSBuild\Current\Bin\MSBuild.exe")
+        for default in toolsets[:1]:
+            script = VCVARSALL.format(version=version, major=major, sdk=SDK, default=default)
+            self.write(build + r"\vcvarsall.bat", script.replace("\n", "\r\n"))
+            self.write(build + r"\vcvars64.bat", '@call "%~dp0vcvarsall.bat" x64 %*\r\n')
+            self.write(build + r"\Microsoft.VCToolsVersion.default.txt", default + "\r\n")
         for toolset in toolsets:
-            folder, minor = rf"{root}\VC\Tools\MSVC\{toolset}", int(toolset.split(".")[1])
-            floor = lowest_cuda(minor)
-            self.place(folder + r"\bin\Hostx64\x64\cl.exe")
-            self.write(folder + r"\include\yvals_core.h", library_gate(*floor) if floor[0] else "")
-            self.write(
-                folder + r"\facts.txt", f"{1900 + minor} {floor[0] * 1000 + floor[1] * 10} {+(toolset in broken)}"
-            )
-            side = f"14.{minor}.{major}.{minor % 10}"
+            self.toolset(root, toolset, toolset in broken)
+            side = f"{toolset[:5]}.{major}.{toolset[4]}"
             for kind in ("txt", "props") * (toolset != toolsets[0]):
                 self.write(rf"{build}\{side}\Microsoft.VCToolsVersion.{side}.{kind}", toolset + "\r\n")
-        targets = root + (r"\Common7\IDE\VC\VCTargets" if year == 2017 else rf"\MSBuild\Microsoft\VC\v{major}0")
-        self.write(targets + r"\BuildCustomizations\masm.props", "Microsoft's")
-        self.place(root + r"\MSBuild\Current\Bin\MSBuild.exe")
-        self.write(root + r"\MSBuild\Current\Bin\facts.txt", targets + "\\", "utf-16-le")
+        customizations = [self.msbuild_targets(root, year, toolset) for toolset in toolsets]
 
         record = {"installationPath": root, "installationVersion": version, "installationName": "VisualStudio"}
-        self.write(rf"{RECORDS}\{len(self.studios):08x}\state.json", json.dumps(record))
-        self.studios.append(record | {"displayName": f"Visual Studio {edition} {year}"})
+        product = f"Microsoft.VisualStudio.Product.{edition}"
+        self.write(rf"{RECORDS}\{len(self.studios):08x}\state.json", json.dumps(record | {"product": {"id": product}}))
+        self.studios.append(record | {"displayName": f"Visual Studio {edition} {year}", "productId": product})
         self.place(INSTALLER + r"\vswhere.exe")
         ides = [studio for studio in self.studios if "BuildTools" not in studio["displayName"]]
         for name, listed in {"all": self.studios, "ides": ides}.items():
             self.write(rf"{INSTALLER}\{name}.json", json.dumps(listed, ensure_ascii=False))
-        return root, targets + r"\BuildCustomizations"
+        return root, next(iter(customizations), None)
 
     def cudnn(self, root, releases):
         for release in releases:
@@ -260,6 +300,11 @@ class Windows:
         )
         assert status is None or child.returncode == status, output + errors
         return subprocess.CompletedProcess(line, child.returncode, output, errors)
+
+    def script(self, *lines, **options):
+        """Runs them as a batch file, in which %TOOL% is cudapick."""
+        self.write(HOME + r"\script.cmd", "\r\n".join(["@echo off", *lines, ""]))
+        return self.shell("cmd /c script.cmd", env={"TOOL": PROGRAM, **options.pop("env", {})}, **options)
 
     def __call__(self, *arguments, **options):
         return self.shell(subprocess.list2cmdline([PROGRAM, *arguments]), **options)

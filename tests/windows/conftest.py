@@ -6,7 +6,8 @@ from pathlib import Path
 
 import parts
 import pytest
-from wine_machine import Windows, Wine
+from windows_parts import part
+from wine_machine import HOME, Windows, Wine, share_files
 
 TOP = Path(__file__).resolve().parent.parent.parent
 
@@ -28,3 +29,32 @@ def windows(wine):
     machine = Windows(wine)
     yield machine
     machine.clear()
+
+
+@pytest.fixture(scope="session")
+def real_tools(wine):
+    """Gives the folder of Kitware's `cmake-3` or `cmake-4`, or of `ninja`."""
+
+    def folder_of(name):
+        folder = wine.prefix / "drive_c" / name
+        if not folder.exists():
+            share_files(part(name), folder)
+        return rf"C:\{name}" + (r"\bin" if name == "ninja" else r"\cmake\data\bin")
+
+    return folder_of
+
+
+@pytest.fixture
+def conda_part():
+    if reason := parts.why_no_parts():
+        pytest.skip(reason)
+    return part
+
+
+@pytest.fixture
+def real_toolkit(windows):
+    """NVIDIA's wheels in an active environment, and a Visual Studio for them. Gives the toolkit's root."""
+    # Wine's cmd cannot start a cl in "Program Files (x86)" in the way that nvcc asks it to.
+    windows.studio(2022, "Community", ["14.44.35207"])
+    windows.variables["VIRTUAL_ENV"] = HOME + r"\venv"
+    return windows.link_tree(HOME + r"\venv\Lib\site-packages", part("cuda")) + r"\nvidia\cu13"

@@ -1,13 +1,10 @@
 """Kitware's own cmake.exe with its Visual Studio generators, as far as they go without a real MSBuild."""
 
-import re
 import subprocess
-import sys
-import zipfile
 from pathlib import Path, PureWindowsPath
 
 import pytest
-from wine_machine import HOME, PROGRAM
+from wine_machine import HOME, PROGRAM, SHOW, codes, shown
 
 pytestmark = pytest.mark.slow
 
@@ -23,14 +20,9 @@ endif()
 """
 
 
-@pytest.fixture(scope="session")
-def cmake_folder(wine):
-    download = ["download", "-q", "--no-deps", "--only-binary=:all:", "--platform=win_amd64", "cmake==3.31.6"]
-    subprocess.run([sys.executable, "-m", "pip", *download, "-d", wine.folder], check=True)
-    with zipfile.ZipFile(next(wine.folder.glob("cmake-*.whl"))) as wheel:
-        wanted = [name for name in wheel.namelist() if re.search(r"bin/cmake\.exe|/(Modules|Templates)/", name)]
-        wheel.extractall(wine.prefix / "drive_c", wanted)
-    return r"C:\cmake\data\bin"
+@pytest.fixture
+def cmake_folder(real_tools):
+    return real_tools("cmake-3")
 
 
 @pytest.fixture
@@ -132,3 +124,98 @@ def test_the_cmake_package_steers_the_generator_too(windows, project):
     windows.write(HOME + r"\CMakeLists.txt", PROJECT + call)
     errors = windows.shell(f"cmd /c {command} -B late", status=1).stderr
     assert "before the first project()" in " ".join(errors.split())
+
+
+def test_repair_fills_the_folder_of_the_toolset_that_fits(windows, project, real_tools):
+    windows.toolkit("13.0")
+    root, newest = windows.studio(2026, "Community", ["14.50.35717", "14.44.35207"])
+    windows("doctor", "--fix", "--yes")
+    assert "CUDA 13.0.props" in windows.files(root + r"\MSBuild\Microsoft\VC\v170\BuildCustomizations")
+    assert list(windows.files(newest)) == ["masm.props"]
+    (warning,) = windows.json("doctor")["findings"]
+    assert "`-T v143,version=14.44.35207`" in warning["remedy"]
+
+    windows.shell(rf"{real_tools('cmake-4')}\cmake.exe -B out -T v143,version=14.44.35207")
+    assert seen(windows, "out")["TOOLSET_CUDA"] == "13.0"
+
+
+def test_a_cmake_that_does_not_know_the_newest_visual_studio(windows, project, real_tools):
+    windows.toolkit("13.2")
+    windows.studio(2026, "Community", ["14.50.35717"])
+    windows.studio(2022, "Community", ["14.44.35207"])
+    windows("run", "--", "cmake", "-B", "older")
+    assert seen(windows, "older")["GENERATOR"] == "Visual Studio 17 2022"
+
+    windows.variables["Path"] += ";" + real_tools("ninja")
+    windows("run", "--host", "vs2026", "--", "cmake", "-B", "named")
+    assert seen(windows, "named")["GENERATOR"] == "Ninja"
+
+
+def test_a_build_for_visual_studio_with_a_toolkit_that_has_no_msbuild_files(windows, project, cmake_folder, real_tools):
+    windows.toolkit("13.0", integration=False)
+    windows.studio(2022, "Community", ["14.44.35207"])
+    assert shown(windows("run", "--", SHOW))[1]["CMAKE_GENERATOR"] == "NMake Makefiles"
+
+    windows.variables["Path"] += ";" + real_tools("ninja")
+    windows("run", "--", "cmake", "-B", "out", "-A", "x64", "-T", "host=x64")
+    assert seen(windows, "out")["GENERATOR"] == "Ninja Multi-Config"
+    windows("run", "--", "cmd", "/c", cmake_folder + r"\cmake.exe -B by-path -A x64")
+    assert seen(windows, "by-path")["GENERATOR"] == "Ninja"
+
+
+def test_condas_activation_for_a_visual_studio_that_is_absent(windows, project, conda_part):
+    windows.toolkit("12.4")
+    windows.studio(2019, "Community", ["14.29.30133"])
+    (script,) = conda_part("activation").glob("etc/conda/activate.d/*.bat")
+    windows.place(HOME + r"\activate.bat", script)
+    done = windows.script("call activate.bat >nul 2>&1", "@echo off", "set CMAKE_GEN", '"%TOOL%" run -- cmake -B out')
+    assert "CMAKE_GENERATOR=Visual Studio 17 2022" in done.stdout
+    facts = seen(windows, "out")
+    assert (facts["GENERATOR"], facts["TOOLSET"]) == ("Visual Studio 16 2019", "v142")
+    assert "Warning" not in done.stderr
+
+
+def test_the_default_of_the_platform_toolset_outranks_the_general_one(windows, project):
+    windows.toolkit("12.4")
+    root, _ = windows.studio(2022, "Community", ["14.44.35207", "14.38.33130"])
+    windows.write(root + r"\VC\Auxiliary\Build\Microsoft.VCToolsVersion.v143.default.txt", "14.38.33130\r\n")
+    assert windows.json()["toolchain"]["host"]["version"] == "14.38.33130"
+
+    windows.write(HOME + r"\CMakeLists.txt", PROJECT + "add_custom_target(app)\n")
+    windows("run", "--host", "msvc-14.44", "--", "cmake", "-B", "out")
+    assert "<VCToolsVersion>14.44.35207<" in windows.path(HOME + r"\out\app.vcxproj").read_text()
+
+
+def write_tracking_logs(windows, toolkit_of):
+    """As MSBuild leaves them for a target with one CUDA source and two of C++."""
+    folder, program = HOME + r"\out\app.dir\Release", HOME + r"\out\Release\app.exe"
+    objects = [rf"{folder}\{name}.obj" for name in ("kernel", "main", "plain")]
+    kernel, main, plain = (rf"{HOME}\{name}" for name in ("kernel.cu", "main.cpp", "plain.cpp"))
+    logs = {
+        "CudaCompile.read.1u": ["^" + kernel, toolkit_of["kernel"] + r"\include\cuda_runtime_api.h"],
+        "CudaCompile.write.1u": ["^" + kernel, objects[0]],
+        "CL.read.1": ["^" + main, toolkit_of["main"] + r"\include\cuda_runtime_api.h", "^" + plain, r"C:\stdio.h"],
+        "CL.write.1": [f"^{main}|{plain}", *objects[1:], folder + r"\vc143.pdb"],
+        "link.read.1": ["^" + "|".join(objects), toolkit_of["link"] + r"\lib\x64\cudart_static.lib", *objects],
+        "link.write.1": ["^" + "|".join(objects), program],
+    }
+    for name, lines in logs.items():
+        windows.write(rf"{folder}\app.tlog\{name}.tlog", "\r\n".join(lines).upper() + "\r\n", "utf-16")
+    for file in [*objects, program]:
+        windows.write(file, "built")
+
+
+def test_what_msbuild_used_is_read_from_its_tracking_logs(windows, project):
+    older, newer = windows.toolkit("12.4"), windows.toolkit("13.0")
+    windows.studio(2022, "Community", ["14.44.35207"])
+    windows("run", "--", "cmake", "-B", "out")
+    alike = dict.fromkeys(["kernel", "main", "link"], newer)
+    write_tracking_logs(windows, alike)
+    assert codes(windows.json("audit", "out")) == []
+
+    for step, named in {"main": "main.obj", "link": "cudart_static.lib"}.items():
+        write_tracking_logs(windows, alike | {step: older})
+        done = windows("audit", "out", status=1)
+        assert "toolkits-mixed" in done.stdout + done.stderr
+        assert named in done.stdout + done.stderr
+        assert "plain.obj" not in done.stdout + done.stderr

@@ -1,3 +1,6 @@
+import json
+import subprocess
+
 import pytest
 from wine_machine import HOME, PROGRAM, SHOW, shown
 
@@ -44,7 +47,9 @@ def test_arguments_and_status_reach_programs_and_batch_files(windows, two_toolki
     on_path = {"Path": f'{windows.variables["Path"]};"{folder}"'}
     assert shown(windows("run", "--", "MAKE", "all", env=on_path))[0] == ["all"]
     assert "line break" in windows("run", "--", "make", "a\nb", env=on_path, status=2).stderr
-    assert "no such program" in windows("run", "--", "absent", status=127).stderr
+    errors = windows("run", "--", "make all && make test", status=127).stderr
+    assert "no such program" in errors
+    assert "cudapick run -- cmd /c" in errors
 
 
 def test_env_for_cmd_and_its_undoing(windows, two_toolkits):
@@ -68,8 +73,36 @@ def test_env_for_cmd_and_its_undoing(windows, two_toolkits):
     assert not {"VCTOOLSVERSION", "CUDAPICK_STATE", "CUDAPICK_STATE_2", "INCLUDE"} & after.keys()
 
 
-def test_env_for_powershell_is_ascii(windows, two_toolkits):
+def test_real_powershell_reads_env(windows, two_toolkits, conda_part):
+    older, _ = two_toolkits
+    windows.variables["Path"] += r";C:\it's $here `(1)’"
     script = windows("env", "--cuda", "11.8").stdout
     assert script.isascii()
-    assert "$env:CUDA_PATH = 'C:\\Outils (' + [char]233 + ')\\CUDA 11.8'\n" in script
+    command = "$input | Invoke-Expression; ConvertTo-Json @($env:CUDA_PATH, $env:PATH) -EscapeHandling EscapeNonAscii"
+    quiet = {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    prefix = conda_part("powershell")
+    variables = {"HOME": str(windows.wine.folder), "DOTNET_ROOT": str(prefix / "lib/dotnet"), **quiet}
+    powershell = [prefix / "bin/pwsh", "-NoProfile", "-Command", command]
+    variables["PATH"] = f"{prefix}/lib/dotnet:/usr/bin:/bin"
+    root, path = json.loads(subprocess.check_output(powershell, input=script, text=True, env=variables))
+    assert root == older
+    assert windows.variables["Path"] in path
     assert "cudapick run" in windows("env", "--shell", "bash", status=2).stderr
+
+
+def test_vcvarsall_leaves_other_tools_variables_alone(windows, two_toolkits):
+    _, variables = shown(windows("run", "--", SHOW, env={"VCPKG_ROOT": r"C:\vcpkg"}))
+    assert variables["VCPKG_ROOT"] == r"C:\vcpkg"
+    assert "PLATFORM" not in variables
+
+
+def test_condas_folders_reach_the_build(windows):
+    windows.studio(2022, "Community", ["14.44.35207"])
+    root = windows.toolkit("12.4", HOME + r"\env\Library", by_installer=False, integration=False)
+    windows.write(HOME + r"\env\conda-meta\history", "")
+    windows.write(root + r"\include\targets\x64\thrust\version.h", "")
+    for name in ("cudart.lib", "cudart_static.lib"):
+        windows.path(rf"{root}\lib\x64\{name}").rename(windows.path(rf"{root}\lib\{name}"))
+    _, variables = shown(windows("run", "--", SHOW, env={"CONDA_PREFIX": HOME + r"\env"}))
+    assert root + r"\lib" in variables["LIB"].split(";")
+    assert root + r"\include\targets\x64" in variables["INCLUDE"].split(";")

@@ -50,10 +50,31 @@ def test_older_toolset_beside_one_that_the_toolkit_refuses(windows):
     assert "14.39.33519" in refusal["remedy"]
 
 
-def test_refusal_names_the_toolset_to_add(windows):
-    windows.toolkit("12.1")
-    windows.studio(2022, "Community", ["14.44.35207"])
-    assert "Microsoft.VisualStudio.Component.VC.14.39.17.9.x86.x64" in windows(status=1).stderr
+@pytest.mark.parametrize(
+    ("release", "year", "toolsets", "added"),
+    [
+        ("12.1", 2022, ["14.44.35207"], ["Component.VC.14.39.17.9.x86.x64"]),
+        ("12.1", 2026, ["14.50.35717"], ["ComponentGroup.VC.Tools.142.x86.x64"]),
+        (
+            "13.0",
+            2026,
+            [],
+            ["ComponentGroup.VC.Tools.143.x86.x64", "Component.VC.Tools.x86.x64", "Component.Windows11SDK.22621"],
+        ),
+    ],
+)
+def test_refusal_gives_the_command_that_adds_a_toolset(windows, release, year, toolsets, added):
+    windows.toolkit(release)
+    root, _ = windows.studio(year, "Community", toolsets)
+    flags = " ".join(f"--add Microsoft.VisualStudio.{name}" for name in added)
+    assert f"""setup.exe" modify --installPath '{root}' {flags}`""" in windows.json(status=1)["findings"][0]["remedy"]
+
+
+def test_refusal_without_any_visual_studio(windows):
+    windows.toolkit("11.8")
+    remedy = windows.json(status=1)["findings"][0]["remedy"]
+    assert "`winget install --id Microsoft.VisualStudio.2022.BuildTools" in remedy
+    assert "--add Microsoft.VisualStudio.Component.VC.14.39.17.9.x86.x64" in remedy
 
 
 def test_standard_library_gate(windows):
@@ -99,7 +120,7 @@ def test_every_visual_studio_is_listed_and_can_be_named(windows):
     assert parts(windows.json("--host", "vs2017")) == (older, toolsets[2017])
 
     _, variables = shown(windows("run", "--cuda", "11.8", "--", SHOW))
-    assert variables["CMAKE_GENERATOR"] == "Ninja"
+    assert variables["CMAKE_GENERATOR"] == "NMake Makefiles"
     assert "Müller" not in windows("snapshot").stdout
 
 
@@ -135,3 +156,27 @@ def test_cudnn_in_versioned_folders(windows):
 
     windows.path(cudnn + r"\bin\12.6\cudnn64_9.dll").unlink()
     assert windows.json("--with", "cudnn", status=1)["toolchain"] is None
+
+
+def test_a_foreign_header_is_seen_through_an_italian_cl(windows):
+    older = windows.toolkit("12.4", r"G:\copy", by_installer=False)
+    windows.path(older + r"\bin\nvcc.exe").unlink()
+    windows.toolkit("12.4")
+    root, _ = windows.studio(2022, "Community", ["14.40.33807"])
+    windows.write(root + r"\VC\Tools\MSVC\14.40.33807\prefix.txt", "Nota: file incluso  ")
+    refusal = windows.json(env={"CL": rf"/I{older}\include"}, status=1)["findings"][0]
+    assert refusal["code"] == "toolkits-mixed"
+    assert older in refusal["message"]
+
+
+def test_gpus_are_asked_for_again_after_a_restart(windows):
+    driver = r"C:\windows\system32\nvcuda.dll"
+    key = MACHINE_VARIABLES.replace("Environment", r"Memory Management\PrefetchParameters")
+    windows.place(driver, windows.wine.folder / "nvcuda.dll")
+    try:
+        for boot, architecture in enumerate([75, 86]):
+            windows.write(r"C:\gpu\architecture.txt", str(architecture))
+            windows.save((key, "BootId", boot))
+            assert f"sm_{architecture}" in windows("list").stdout
+    finally:
+        windows.path(driver).unlink()

@@ -162,12 +162,7 @@ class CMakeRun {
       command.arguments.push_back(
           formatted("-D{}:{}={}", name, type, is_settled ? m_before.cache[name] : value + arguments_after(name)));
     }
-    if constexpr (k_on_windows) {
-      // The script does the toolchain file's work, and a project may set its own only where there is none.
-      command.environment.erase("CMAKE_TOOLCHAIN_FILE");
-      if (m_machine.is_set("CMAKE_TOOLCHAIN_FILE"))
-        command.environment["CMAKE_TOOLCHAIN_FILE"] = m_machine.variable("CMAKE_TOOLCHAIN_FILE");
-    }
+    if constexpr (k_on_windows) windows::fit_to_command(m_machine, toolchain, command);
     if ((!m_before.toolchain || k_on_windows) && !handover.cmake_script.empty())
       append(command.arguments, {"-C", handover.cmake_script.string()});
     return command;

@@ -1,6 +1,7 @@
 #include "builds/cmake/system.hpp"
 
 #include "builds/cmake/folder.hpp"
+#include "builds/graph/msbuild_graph.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
 
@@ -29,6 +30,7 @@ BuildFolder CMake::read_folder(const Path& folder) const {
 }
 
 BuildGraph CMake::read_graph(const Path& folder) const {
+  if (is_file(folder / "ALL_BUILD.vcxproj")) return read_msbuild_graph(folder);
   return is_file(folder / "build.ninja") ? read_ninja_graph(folder) : read_makefile_graph(folder);
 }
 

@@ -26,6 +26,18 @@ std::string release_folder(const Path& import_library) {
   return is_in_lib && release_name().matches(folder.filename().string()) ? folder.filename().string() : "";
 }
 
+Path dll_in(Machine& machine, const std::vector<Path>& folders, const std::string& link_name) {
+  for (const Path& folder : folders) {
+    const auto found = filtered(machine.children(folder), [&](const Path& file) {
+      return lowercase(link_name_of_dll(file)) == lowercase(link_name);
+    });
+    if (!found.empty()) return found.back();
+  }
+  return {};
+}
+
+std::vector<Path> dll_folders(const Path& bin) { return {bin / "x64", bin / "x86_64", tidy_path(bin)}; }
+
 }  // namespace
 
 void map_layout(Machine& machine, Toolkit& toolkit) {
@@ -58,19 +70,40 @@ std::vector<Path> library_folders(Machine& machine, const Path& prefix, const ch
   return folders;
 }
 
+std::vector<Path> linkable_files(Machine& machine, const Path& folder, const std::string& name) {
+  const Pattern import_library(formatted(R"((?i){}\.lib)", name));
+  if (auto found = machine.children(folder, import_library); !found.empty() || folder.filename() != "lib") return found;
+  const Path root = folder.parent_path();
+  for (const Path& other : library_folders(machine, root, "lib")) {
+    if (!machine.children(other, import_library).empty()) return {};
+  }
+  const Path dll = machine.is_folder(root / "include") ? dll_in(machine, dll_folders(root / "bin"), name) : Path();
+  return dll.empty() ? std::vector<Path>() : std::vector{dll};
+}
+
+std::string link_name_of_dll(const Path& file) {
+  static const Pattern k_dll(R"((?i)^([\w-]+?)(?:64_[\d_.]+)?\.dll$)");
+  return k_dll.first_group(file.filename().string());
+}
+
+bool needs_conforming_preprocessor(Machine& machine, const Toolkit& toolkit) {
+  return std::ranges::any_of(toolkit.include_dirs, [&](const Path& folder) {
+    return contains(machine.read(folder / "cccl/cuda/std/__cccl/preprocessor.h", 1 << 13).value_or(""),
+                    "/Zc:preprocessor");
+  });
+}
+
 bool belongs_with(const Path& headers, const Path& import_library) {
   const std::string release = release_folder(import_library);
   return release.empty() || headers.filename() == release;
 }
 
 Path dll_for(Machine& machine, const Path& import_library) {
-  const Pattern name(formatted(R"((?i){}(64_\d+)?\.dll)", Pattern::escaped(import_library.stem().string())));
+  if (!link_name_of_dll(import_library).empty()) return import_library;
   const Path own_folder = import_library.parent_path();
-  const Path bin = without_subfolder(own_folder) / "bin" / release_folder(import_library);
-  for (const Path& folder : {bin / "x64", bin, own_folder}) {
-    if (const auto found = machine.children(folder, name); !found.empty()) return found.back();
-  }
-  return {};
+  std::vector<Path> folders = dll_folders(without_subfolder(own_folder) / "bin" / release_folder(import_library));
+  folders.push_back(own_folder);
+  return dll_in(machine, folders, import_library.stem().string());
 }
 
 }  // namespace cudapick::windows

@@ -2,6 +2,7 @@
 
 #include "catalog/codes.hpp"
 #include "discover/candidates.hpp"
+#include "discover/windows/cmake_program.hpp"
 #include "discover/windows/visual_studio.hpp"
 #include "machine/typed_path.hpp"
 #include "os/windows/paths.hpp"
@@ -45,6 +46,14 @@ std::vector<Compiler> toolsets_of(Machine& machine, const VisualStudio& studio) 
                 [&](const Path& folder) { return examine_toolset(machine, studio, folder); });
 }
 
+/// So that a refusal can name the Visual Studio to add one to.
+Compiler absent_toolset(const VisualStudio& studio) {
+  Compiler compiler{.family = Family::msvc, .cxx = studio.root / "VC", .studio = studio};
+  compiler.origins = {{Rank::other, 0, studio.name}};
+  compiler.defects = {defect(code::host_compiler_not_found, studio.name + " was installed without the C++ tools")};
+  return compiler;
+}
+
 Path path_named_by(Machine& machine, const std::string& value) {
   for (const Path& path : typed_paths(machine, value)) {
     if (Path(cleaned(value)).has_parent_path() && machine.exists(path)) return machine.real(path);
@@ -81,6 +90,7 @@ class ToolsetSearch {
  public:
   explicit ToolsetSearch(Machine& machine) : m_machine(machine), m_studios(find_studios(machine)) {
     for (const VisualStudio& studio : m_studios) append(m_compilers, toolsets_of(machine, studio));
+    if (m_studios.empty()) m_compilers = mapped(studios_without_toolsets(machine), absent_toolset);
   }
 
   void add_named(const std::string& value, const Origin& origin) {
@@ -98,7 +108,7 @@ class ToolsetSearch {
   /// What CMake and setuptools would take by themselves.
   void add_default(const Origin& origin) {
     if (m_studios.empty()) return;
-    const VisualStudio& newest = m_studios.front();
+    const VisualStudio& newest = newest_for_cmake();
     mark([&](const Compiler& c) { return c.studio.root == newest.root && c.version == newest.default_toolset; },
          origin);
   }
@@ -106,6 +116,15 @@ class ToolsetSearch {
   std::vector<Compiler> finish() { return std::move(m_compilers); }
 
  private:
+  /// An older CMake passes over a Visual Studio that it does not know.
+  const VisualStudio& newest_for_cmake() {
+    if (m_studios.size() == 1) return m_studios.front();
+    const Version cmake = cmake_version(m_machine, tool_on(m_machine, m_machine.variable("PATH"), "cmake"));
+    const auto known =
+        std::ranges::find_if(m_studios, [&](const VisualStudio& one) { return cmake_knows(cmake, one); });
+    return known == m_studios.end() ? m_studios.front() : *known;
+  }
+
   /// A path may name a toolset's program or folder, or a whole Visual Studio.
   Selector selector_by_path(const Path& path) {
     const auto studio = studio_around(m_machine, path);
@@ -143,8 +162,9 @@ std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs) {
     if (!demand) search.add_named(setting.value, setting.origin);
   }
   search.add_named(machine.variable("CUDAHOSTCXX"), {Rank::variable, 0, "CUDAHOSTCXX"});
-  if (const std::string generator = machine.variable("CMAKE_GENERATOR"); selector_by_name(generator))
-    search.add_named(generator, {Rank::variable, 1, "CMAKE_GENERATOR"});
+  const std::string generator = machine.variable("CMAKE_GENERATOR");
+  const bool is_condas = has_condas_generator(machine);
+  if (selector_by_name(generator) && !is_condas) search.add_named(generator, {Rank::variable, 1, "CMAKE_GENERATOR"});
 
   int order = 0;
   // The host compiler and the project's must be one toolset, since they share a standard library.
@@ -157,6 +177,7 @@ std::vector<Compiler> find_compilers(Machine& machine, const Needs& needs) {
     search.add_named(machine.variable(name), {Rank::preference, ++order, name});
   search.add_named(machine.variable("VCTOOLSINSTALLDIR"), {Rank::preference, ++order, "the developer shell"});
   search.add_named("cl", {Rank::preference, ++order, "PATH"});
+  if (is_condas) search.add_named(generator, {Rank::preference, ++order, "conda's CMAKE_GENERATOR"});
   search.add_default({Rank::preference, ++order, "the default", Via::default_compiler});
   return search.finish();
 }

@@ -63,6 +63,12 @@ Path system_folder(Machine& machine, const std::string& variable, const char* us
   return Path((drive.empty() ? "C:" : drive) + "\\") / usual_name;
 }
 
+void watch_gpus(Machine& machine) {
+  // It has BootId.
+  machine.registry(R"(HKLM\System\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters)");
+  machine.registry(R"(HKLM\System\CurrentControlSet\Services\nvlddmkm\Enum)");
+}
+
 Places find_places(Machine& machine, Reach reach) {
   Places places;
   add_active_environments(machine, places);

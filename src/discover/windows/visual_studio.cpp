@@ -12,6 +12,8 @@ constexpr int k_studio_2017 = 15;
 struct Sighting {
   VisualStudio studio;
   bool is_preview = false;
+  /// The installer also keeps products such as SQL Server Management Studio.
+  bool offers_cxx = false;
 };
 
 std::string year_of(int major) {
@@ -25,20 +27,27 @@ std::string text_at(const Json& object, const char* key) {
 
 /// vswhere's records and the installer's own have these fields in common.
 Sighting from_record(const Json& record) {
+  static const Pattern k_with_cxx(
+      R"(Microsoft\.VisualStudio\.Product\.(Community|Professional|Enterprise|BuildTools))");
+  const std::string product =
+      record.contains("product") ? text_at(record.at("product"), "id") : text_at(record, "productId");
   return {{.root = text_at(record, "installationPath"),
            .version = Version::parse(text_at(record, "installationVersion")).value_or(Version{}),
            .name = text_at(record, "displayName"),
            .is_registered = true},
-          contains(lowercase(text_at(record, "channelId")), "preview")};
+          contains(lowercase(text_at(record, "channelId")), "preview"),
+          k_with_cxx.matches(product)};
 }
 
-std::vector<Sighting> registered(Machine& machine, const Path& programs) {
+Path programs_x86(Machine& machine) { return system_folder(machine, "PROGRAMFILES(X86)", "Program Files (x86)"); }
+
+std::vector<Sighting> registered(Machine& machine) {
   const Path records =
       system_folder(machine, "PROGRAMDATA", "ProgramData") / R"(Microsoft\VisualStudio\Packages\_Instances)";
   const std::vector<Path> instances = machine.children(records);
   for (const Path& instance : instances) machine.watch(instance / "state.json");
 
-  const Path vswhere = programs / R"(Microsoft Visual Studio\Installer\vswhere.exe)";
+  const Path vswhere = programs_x86(machine) / R"(Microsoft Visual Studio\Installer\vswhere.exe)";
   if (machine.watch(vswhere).is_executable) {
     // Without `-products *` Build Tools are left out.
     const Strings command = {vswhere.string(), "-products", "*", "-prerelease", "-all", "-format", "json", "-utf8"};
@@ -62,25 +71,34 @@ Version version_in_files(Machine& machine, const Path& root) {
   return {{targets.empty() ? k_studio_2017 : std::stoi(targets.back().filename().string().substr(1, 2)), 0, 0, 0}};
 }
 
+/// vcvarsall and MSBuild prefer the file of the Visual Studio's own platform toolset, which updates can leave behind.
+Version default_toolset(Machine& machine, const Path& root) {
+  const auto named_in = [&](const std::string& kind) {
+    const Path file = root / formatted("VC/Auxiliary/Build/Microsoft.VCToolsVersion.{}.txt", kind);
+    return Version::parse(cleaned(machine.read(file, 256).value_or(""))).value_or(Version{});
+  };
+  const Version general = named_in("default");
+  const Version own = named_in(platform_toolset(general) + ".default");
+  return own.known() && machine.is_folder(root / "VC/Tools/MSVC" / own.text()) ? own : general;
+}
+
 VisualStudio completed(Machine& machine, VisualStudio studio) {
   studio.root = machine.real(studio.root);
   if (!studio.version.known()) studio.version = version_in_files(machine, studio.root);
   if (studio.name.empty()) studio.name = trimmed("Visual Studio " + year_of(studio.version.major()));
-  const auto named = machine.read(studio.root / "VC/Auxiliary/Build/Microsoft.VCToolsVersion.default.txt", 256);
-  studio.default_toolset = Version::parse(cleaned(named.value_or(""))).value_or(Version{});
+  studio.default_toolset = default_toolset(machine, studio.root);
   return studio;
 }
 
-bool has_toolsets(Machine& machine, const Path& root) { return machine.is_folder(root / "VC/Tools/MSVC"); }
+bool has_toolsets(Machine& machine, const Path& root) { return !toolset_folders(machine, {root}).empty(); }
 
 }  // namespace
 
 std::vector<VisualStudio> find_studios(Machine& machine) {
-  const Path programs_x86 = system_folder(machine, "PROGRAMFILES(X86)", "Program Files (x86)");
-  std::vector<Sighting> sightings = registered(machine, programs_x86);
+  std::vector<Sighting> sightings = registered(machine);
   sightings.push_back({{cleaned(machine.variable("VSINSTALLDIR"))}});
   static const Pattern k_number(R"(\d+)");
-  for (const Path& programs : {system_folder(machine, "PROGRAMFILES", "Program Files"), programs_x86}) {
+  for (const Path& programs : {system_folder(machine, "PROGRAMFILES", "Program Files"), programs_x86(machine)}) {
     for (const Path& release : machine.children(programs / "Microsoft Visual Studio", k_number)) {
       for (const Path& edition : machine.children(release)) sightings.push_back({{edition}});
     }
@@ -98,6 +116,16 @@ std::vector<VisualStudio> find_studios(Machine& machine) {
   return mapped(distinct, &Sighting::studio);
 }
 
+std::vector<VisualStudio> studios_without_toolsets(Machine& machine) {
+  std::vector<VisualStudio> studios;
+  for (const Sighting& sighting : registered(machine)) {
+    const Path& root = sighting.studio.root;
+    if (sighting.offers_cxx && machine.is_folder(root) && !has_toolsets(machine, root))
+      studios.push_back(completed(machine, sighting.studio));
+  }
+  return studios;
+}
+
 std::optional<VisualStudio> studio_around(Machine& machine, const Path& path) {
   for (Path root = machine.real(path); root.has_relative_path(); root = root.parent_path()) {
     if (has_toolsets(machine, root)) return completed(machine, {root});
@@ -110,11 +138,17 @@ std::vector<Path> toolset_folders(Machine& machine, const VisualStudio& studio) 
   return machine.children(studio.root / R"(VC\Tools\MSVC)", k_version);
 }
 
-Path customizations_folder(const VisualStudio& studio) {
-  const int major = studio.version.major();
-  const std::string targets =
-      major <= k_studio_2017 ? R"(Common7\IDE\VC\VCTargets)" : formatted(R"(MSBuild\Microsoft\VC\v{}0)", major);
-  return studio.root / targets / "BuildCustomizations";
+Path customizations_folder(const VisualStudio& studio, const Version& toolset) {
+  if (studio.version.major() <= k_studio_2017) return studio.root / R"(Common7\IDE\VC\VCTargets\BuildCustomizations)";
+  // The folder is named after the Visual Studio that brought the platform toolset.
+  const std::string first_studio =
+      value_of({{"v141", "15"}, {"v142", "16"}, {"v143", "17"}, {"v145", "18"}}, platform_toolset(toolset));
+  return studio.root / formatted(R"(MSBuild\Microsoft\VC\v{}0\BuildCustomizations)",
+                                 first_studio.empty() ? std::to_string(studio.version.major()) : first_studio);
+}
+
+bool has_msbuild_targets(Machine& machine, const Compiler& toolset) {
+  return machine.is_folder(customizations_folder(toolset.studio, toolset.version).parent_path());
 }
 
 std::vector<Version> integrated_releases(Machine& machine, const Path& folder) {

@@ -52,8 +52,11 @@ void copy_undoably(const std::vector<Path>& files, const Path& target) {
       throw_if_interrupted();
       // One that is right already may be in use.
       const Path staged = record.folder / "new" / file.name;
-      digest_of(target / file.name) == file.digest ? void(fs::remove(staged))
-                                                   : move_file_to(staged, target / file.name);
+      if (digest_of(target / file.name) == file.digest) {
+        fs::remove(staged);
+      } else {
+        move_file_to(staged, target / file.name);
+      }
     }
   } catch (...) {
     undo_copy(record);

@@ -13,7 +13,7 @@
 namespace cudapick::windows {
 namespace {
 
-/// What one Visual Studio lacks of one toolkit's files.
+/// What one of MSBuild's folders lacks of one toolkit's files.
 struct Gap {
   VisualStudio studio;
   const Toolkit* toolkit = nullptr;
@@ -26,13 +26,18 @@ struct Gap {
 
 std::string props_name(const Toolkit& toolkit) { return formatted("CUDA {}.props", toolkit.version.release()); }
 
-std::vector<VisualStudio> studios_in(const Inventory& inventory) {
-  std::vector<VisualStudio> studios;
-  for (const Compiler& compiler : inventory.compilers) {
-    if (compiler.family == Family::msvc && !has(mapped(studios, &VisualStudio::root), compiler.studio.root))
-      studios.push_back(compiler.studio);
+Path folder_for(const Compiler& toolset) { return customizations_folder(toolset.studio, toolset.version); }
+
+/// A toolset for each folder that MSBuild may read, of those that `is_wanted` picks.
+std::vector<Compiler> msbuild_toolsets(const Examination& examination,
+                                       const std::function<bool(const Compiler&)>& is_wanted = nullptr) {
+  std::vector<Compiler> toolsets;
+  for (const Compiler& compiler : examination.inventory.compilers) {
+    if (compiler.family != Family::msvc || !compiler.defects.empty() || (is_wanted && !is_wanted(compiler))) continue;
+    if (has_msbuild_targets(*examination.machine, compiler) && !has(mapped(toolsets, folder_for), folder_for(compiler)))
+      toolsets.push_back(compiler);
   }
-  return studios;
+  return toolsets;
 }
 
 /// One for each release. `--cuda` narrows them, and a variable does not.
@@ -50,18 +55,16 @@ std::vector<const Toolkit*> toolkits_in(const Examination& examination) {
   return toolkits;
 }
 
-/// CMake takes the highest release that it finds, so a toolkit is kept out of an instance that cannot compile it.
-bool belongs_in(const Toolkit& toolkit, const VisualStudio& studio, const Inventory& inventory) {
-  std::vector<Path> fitting;
-  for (const Compiler& compiler : inventory.compilers) {
-    if (!host_misfit(toolkit, compiler)) fitting.push_back(compiler.studio.root);
-  }
-  const bool is_alone = fitting.empty() && inventory.toolkits.size() == 1;
-  return is_alone || has(fitting, studio.root);
+/// CMake takes the highest release that it finds, so a toolkit is kept out of a folder whose toolsets cannot compile
+/// it.
+std::vector<Compiler> toolsets_for(const Toolkit& toolkit, const Examination& examination) {
+  auto fitting = msbuild_toolsets(examination, [&](const Compiler& one) { return !host_misfit(toolkit, one); });
+  if (!fitting.empty() || examination.inventory.toolkits.size() > 1) return fitting;
+  return msbuild_toolsets(examination, [](const Compiler& one) { return one.version == one.studio.default_toolset; });
 }
 
-Gap compare(Machine& machine, const VisualStudio& studio, const Toolkit& toolkit) {
-  Gap gap{studio, &toolkit, customizations_folder(studio), machine.children(toolkit.msbuild_dir)};
+Gap compare(Machine& machine, const Compiler& toolset, const Toolkit& toolkit) {
+  Gap gap{toolset.studio, &toolkit, folder_for(toolset), machine.children(toolkit.msbuild_dir)};
   std::erase_if(gap.sources, [&](const Path& file) { return !machine.is_file(file); });
   // CMake and MSBuild go by the props file, so the others must be there before it is.
   std::ranges::stable_partition(gap.sources, [&](const Path& file) { return file.filename() != props_name(toolkit); });
@@ -75,10 +78,9 @@ Gap compare(Machine& machine, const VisualStudio& studio, const Toolkit& toolkit
 
 std::vector<Gap> gaps_in(const Examination& examination) {
   std::vector<Gap> gaps;
-  for (const VisualStudio& studio : studios_in(examination.inventory)) {
-    for (const Toolkit* toolkit : toolkits_in(examination)) {
-      if (!belongs_in(*toolkit, studio, examination.inventory)) continue;
-      Gap gap = compare(*examination.machine, studio, *toolkit);
+  for (const Toolkit* toolkit : toolkits_in(examination)) {
+    for (const Compiler& toolset : toolsets_for(*toolkit, examination)) {
+      Gap gap = compare(*examination.machine, toolset, *toolkit);
       if (!gap.missing.empty() || !gap.outdated.empty()) gaps.push_back(std::move(gap));
     }
   }
@@ -116,19 +118,38 @@ Finding finding_of(const Gap& gap, const Examination& examination) {
   return finding;
 }
 
+/// No copy of files helps a build that takes the default toolset, when the toolkit needs another.
+std::optional<Finding> default_toolset_fault(const Examination& examination) {
+  if (!examination.answer.toolchain) return std::nullopt;
+  const Toolkit& toolkit = examination.answer.toolchain->toolkit;
+  const Compiler& host = examination.answer.toolchain->host;
+  for (const Compiler& usual : examination.inventory.compilers) {
+    if (usual.studio.root != host.studio.root || usual.version != host.studio.default_toolset) continue;
+    const auto misfit = host_misfit(toolkit, usual);
+    if (!misfit) continue;
+    return Finding{misfit->code, Severity::warning,
+                   formatted("{} builds with {} unless it is told otherwise, but {}", host.studio.name, title(usual),
+                             misfit->message),
+                   formatted("build with `cudapick run -- COMMAND`, or give CMake `-T {},version={}`",
+                             platform_toolset(host.version), host.version)};
+  }
+  return std::nullopt;
+}
+
 std::vector<Finding> findings(const Examination& examination) {
   if (examination.machine == nullptr) return {};
   auto found = mapped(gaps_in(examination), [&](const Gap& gap) { return finding_of(gap, examination); });
   const auto installed = mapped(examination.inventory.toolkits, [](const Toolkit& toolkit) {
     return toolkit.defects.empty() ? toolkit.version.release() : Version{};
   });
-  for (const VisualStudio& studio : studios_in(examination.inventory)) {
-    const Path folder = customizations_folder(studio);
+  if (const auto fault = default_toolset_fault(examination)) found.push_back(*fault);
+  for (const Compiler& toolset : msbuild_toolsets(examination)) {
+    const Path folder = folder_for(toolset);
     const std::vector<Version> releases = integrated_releases(*examination.machine, folder);
     if (releases.empty() || has(installed, releases.back())) continue;
     found.push_back(
         {code::vs_integration_missing, Severity::warning,
-         formatted("CMake would take CUDA {} in {}, but that toolkit is gone", releases.back(), studio.name),
+         formatted("CMake would take CUDA {} in {}, but that toolkit is gone", releases.back(), toolset.studio.name),
          formatted("delete its files from {}, or build under `cudapick run`", folder)});
   }
   return found;
@@ -176,9 +197,9 @@ std::vector<Repair> repairs(const Examination& examination) {
 
 std::vector<Repair> undoings(const Examination& examination) {
   std::vector<Repair> found;
-  for (const VisualStudio& studio : studios_in(examination.inventory)) {
-    for (const CopyRecord& record : copy_records(customizations_folder(studio))) {
-      found.push_back({"take back a repair of " + studio.name, describe_undoing(record),
+  for (const Compiler& toolset : msbuild_toolsets(examination)) {
+    for (const CopyRecord& record : copy_records(folder_for(toolset))) {
+      found.push_back({"take back a repair of " + toolset.studio.name, describe_undoing(record),
                        with_refusals([record] { undo_copy(record); }, examination.machine->program(),
                                      {"doctor", "--undo", "--yes"})});
     }

@@ -16,6 +16,9 @@ constexpr std::string_view k_report_start = "\ncudapick-variables\n";
 constexpr char k_own_entries = '|';
 const Strings k_lists = {"PATH", "INCLUDE", "EXTERNAL_INCLUDE", "LIB", "LIBPATH"};
 
+/// vcvarsall sets these too. No compiler reads them, and they would change what vcpkg and MSBuild do.
+const Strings k_other_tools_variables = {"VCPKG_ROOT", "PLATFORM"};
+
 // The paths come in variables, since cmd would read them from a file in the console's code page.
 constexpr std::string_view k_script =
     "@pushd \"%CUDAPICK_FOLDER%\"\r\n"
@@ -48,8 +51,13 @@ Environment additions(const Environment& before, std::string_view report) {
       const Strings old = split(value_of(before, name), ";");
       std::array<Strings, 2> sides;
       size_t side = 0;
-      for (const std::string& folder : split(value, ";"))
-        has(old, folder) ? void(side = 1) : sides.at(side).push_back(folder);
+      for (const std::string& folder : split(value, ";")) {
+        if (has(old, folder)) {
+          side = 1;
+        } else {
+          sides.at(side).push_back(folder);
+        }
+      }
       value = joined(sides[0], ";") + k_own_entries + joined(sides[1], ";");
     }
     added[name] = value;
@@ -63,6 +71,7 @@ bool is_shell_of(Machine& machine, const Compiler& host, const Path& tools, cons
 
 /// Two toolsets must not share a shell.
 void leave_developer_shell(Machine& machine, VariableEdits& edits) {
+  if (machine.is_set("VSCMD_VER")) edits.set_if_present("PLATFORM", "x64");
   for (const char* root_variable : {"VSINSTALLDIR", "WINDOWSSDKDIR"}) {
     const Path root = machine.variable(root_variable);
     if (!root.is_absolute() || !machine.is_set("VSCMD_VER")) continue;
@@ -117,6 +126,7 @@ bool enter_developer_shell(Machine& machine, const Compiler& host, VariableEdits
   }
   leave_developer_shell(machine, edits);
   for (const auto& [name, value] : toolset_variables(machine, host)) {
+    if (has(k_other_tools_variables, name)) continue;
     const Strings sides = split_exactly(value, k_own_entries);
     if (!has(k_lists, name) || sides.size() != 2) {
       edits.set(name, value);
@@ -124,13 +134,19 @@ bool enter_developer_shell(Machine& machine, const Compiler& host, VariableEdits
     }
     edits.prepend(name, sides[0], ';');
     // Visual Studio's own CMake and Ninja come last, and must not hide the user's.
-    if (!sides[1].empty()) edits.apply({name, edits.current(name) + ";" + sides[1], ';'});
+    append_entries(edits, name, split(sides[1], ";"));
   }
   return true;
 }
 
 std::string variables_report(const Environment& environment) {
   return std::string(k_report_start) + joined(environment_block(environment), {"\0", 1});
+}
+
+void append_entries(VariableEdits& edits, const std::string& name, const Strings& more) {
+  Strings entries = edits.current(name).empty() ? Strings() : split_exactly(edits.current(name), ';');
+  for (const std::string& entry : more) add_once(entries, entry);
+  edits.apply({name, joined(entries, ";"), ';'});
 }
 
 bool drop_entries(VariableEdits& edits, const std::string& name, const std::function<bool(const Path&)>& is_unwanted) {

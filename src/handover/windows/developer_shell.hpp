@@ -15,6 +15,8 @@ bool enter_developer_shell(Machine& machine, const Compiler& host, VariableEdits
 /// For the child that `toolset_variables` has the batch file start.
 std::string variables_report(const Environment& environment);
 
+/// Puts at the end of a list of folders those that it lacks.
+void append_entries(VariableEdits& edits, const std::string& name, const Strings& more);
 /// Takes the entries that `is_unwanted` picks out of a list of folders. False when there are none.
 bool drop_entries(VariableEdits& edits, const std::string& name, const std::function<bool(const Path&)>& is_unwanted);
 

@@ -1,8 +1,11 @@
 #include "handover/windows/generator_files.hpp"
 
 #include "catalog/titles.hpp"
+#include "discover/windows/cmake_program.hpp"
+#include "discover/windows/layout.hpp"
 #include "discover/windows/visual_studio.hpp"
 #include "handover/file_tree.hpp"
+#include "os/windows/paths.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick::windows {
@@ -17,15 +20,20 @@ constexpr std::string_view k_steer = R"cmake(
     endif()
     return()
   endif()
-  if(NOT CMAKE_GENERATOR MATCHES "^Visual Studio ${major} ")
-    message(FATAL_ERROR "cudapick proved ${parts}, but the generator is ${CMAKE_GENERATOR}. "
-                        "Give cudapick that Visual Studio's year, as in `--host vs2019`.")
-  endif()
   # Older releases of CMake do not know an installed toolkit's layout, or that v143 goes on past 14.39.
   if(CMAKE_VERSION VERSION_LESS 3.21)
     set(cuda "${release}")
   endif()
   set(fields "cuda=${cuda}")
+  if(NOT CMAKE_GENERATOR MATCHES "^Visual Studio ${major} ")
+    if(NOT CMAKE_GENERATOR_TOOLSET MATCHES "cuda=")
+      message(WARNING "cudapick proved ${parts}, but this build uses the MSVC of ${CMAKE_GENERATOR}. "
+                      "To have that one proved, give cudapick its year, as in `--host vs2019`.")
+      string(REGEX REPLACE "^," "" fields "${CMAKE_GENERATOR_TOOLSET},${fields}")
+      set(CMAKE_GENERATOR_TOOLSET "${fields}" PARENT_SCOPE)
+    endif()
+    return()
+  endif()
 
   string(REPLACE "," ";" own_fields "${CMAKE_GENERATOR_TOOLSET}")
   foreach(field IN LISTS own_fields)
@@ -44,6 +52,10 @@ constexpr std::string_view k_steer = R"cmake(
   if(platform MATCHES "^v1" AND (NOT is_default OR CMAKE_VERSION VERSION_GREATER_EQUAL 3.29))
     list(PREPEND fields "version=${version}")
   endif()
+  # CMake leaves out a version that it takes for the default, though MSBuild's default may be another.
+  if(platform MATCHES "^v1" AND NOT is_default AND NOT CMAKE_VS_GLOBALS MATCHES "VCToolsVersion=")
+    set(CMAKE_VS_GLOBALS ${CMAKE_VS_GLOBALS} "VCToolsVersion=${version}" PARENT_SCOPE)
+  endif()
   if(NOT CMAKE_GENERATOR_TOOLSET MATCHES "host=" AND has_64_bit_tools)
     list(APPEND fields host=x64)
   endif()
@@ -58,12 +70,22 @@ endfunction()
 
 if(CMAKE_GENERATOR MATCHES "^Visual Studio ")
   _cudapick_steer()
+elseif(CMAKE_GENERATOR MATCHES "Ninja|NMake" AND "${CMAKE_GENERATOR_PLATFORM}" MATCHES "^([xX]64|)$")
+  # The build expected Visual Studio, and these generators stop at its -A and -T.
+  unset(CMAKE_GENERATOR_PLATFORM CACHE)
+  unset(CMAKE_GENERATOR_TOOLSET CACHE)
 endif()
 cmake_policy(POP)
 if(CUDAPICK_NEXT_INCLUDE_BEFORE AND NOT _cudapick_from_toolchain)
   foreach(_cudapick_file IN LISTS CUDAPICK_NEXT_INCLUDE_BEFORE)
     include("${_cudapick_file}")
   endforeach()
+endif()
+)cmake";
+
+constexpr std::string_view k_add_cuda_flag = R"cmake(
+if(NOT CMAKE_CUDA_FLAGS_INIT MATCHES "{0}")
+  string(APPEND CMAKE_CUDA_FLAGS_INIT " {0}")
 endif()
 )cmake";
 
@@ -86,7 +108,7 @@ bool serves_in_place(const Toolkit& toolkit) {
 std::string reason_to_steer(Machine& machine, const Toolchain& toolchain) {
   const Compiler& host = toolchain.host;
   const Toolkit& toolkit = toolchain.toolkit;
-  const Path folder = customizations_folder(host.studio);
+  const Path folder = customizations_folder(host.studio, host.version);
   const std::vector<Version> releases = integrated_releases(machine, folder);
   const auto is_copied = [&](const std::string& name) {
     return machine.read(folder / name) == machine.read(toolkit.msbuild_dir / name);
@@ -101,13 +123,28 @@ std::string reason_to_steer(Machine& machine, const Toolchain& toolchain) {
   return host.studio.version.major() < 16 ? "CMake would build for Win32" : "";
 }
 
-bool can_use_msbuild(Machine& machine, const Toolchain& toolchain) {
-  return serves_in_place(toolchain.toolkit) ||
-         has(integrated_releases(machine, customizations_folder(toolchain.host.studio)),
-             toolchain.toolkit.version.release());
+std::string reason_against_msbuild(Machine& machine, const Toolchain& toolchain, const Version& cmake) {
+  const Compiler& host = toolchain.host;
+  const Toolkit& toolkit = toolchain.toolkit;
+  const Path folder = customizations_folder(host.studio, host.version);
+  if (!serves_in_place(toolkit) && !has(integrated_releases(machine, folder), toolkit.version.release()))
+    return "there are no MSBuild files for " + title(toolkit);
+  if (!has_msbuild_targets(machine, host))
+    return formatted("{} lacks MSBuild's files for {}", host.studio.name, platform_toolset(host.version));
+  if (!cmake_can_select(cmake, host))
+    return formatted("CMake {} cannot use {} of {}", cmake, title(host), host.studio.name);
+  return "";
 }
 
-std::string steering_script(const Toolchain& toolchain) {
+std::string other_generator(Machine& machine, const std::string& search_path) {
+  return tool_on(machine, search_path, "ninja").empty() ? "NMake Makefiles" : "Ninja";
+}
+
+std::string flag_for_own_headers(Machine& machine, const Toolkit& toolkit) {
+  return needs_conforming_preprocessor(machine, toolkit) ? "-Xcompiler=/Zc:preprocessor" : "";
+}
+
+std::string steering_script(Machine& machine, const Toolchain& toolchain) {
   const Compiler& host = toolchain.host;
   const Toolkit& toolkit = toolchain.toolkit;
   const VisualStudio& studio = host.studio;
@@ -121,11 +158,12 @@ std::string steering_script(const Toolchain& toolchain) {
       {"is_default", host.version == studio.default_toolset ? "ON" : "OFF"},
       {"has_64_bit_tools", has(host.cxx, "Hostx64") ? "ON" : "OFF"},
       {"release", release},
-      {"cuda", serves_in_place(toolkit) ? toolkit.root.generic_string() : release}};
+      {"cuda", serves_in_place(toolkit) ? in_code_page(toolkit.root).generic_string() : release}};
+  const std::string flag = flag_for_own_headers(machine, toolkit);
   std::string script =
       "# Written by cudapick.\ncmake_policy(PUSH)\ncmake_policy(VERSION 3.15...3.31)\nfunction(_cudapick_steer)\n";
   for (const auto& [name, value] : facts) script += formatted("  set({} {})\n", name, cmake_quoted(value));
-  return script + std::string(k_steer);
+  return script + std::string(k_steer) + (flag.empty() ? "" : formatted(k_add_cuda_flag, flag));
 }
 
 std::string include_before_project(const Path& steering) {
@@ -142,7 +180,7 @@ std::string chained_toolchain_file(const Path& users, const Path& steering) {
 }
 
 std::string package_code(Machine& machine, const Toolchain& toolchain) {
-  return chained_toolchain_file({}, keep_generated_file(machine, ".cmake", steering_script(toolchain)));
+  return chained_toolchain_file({}, keep_generated_file(machine, ".cmake", steering_script(machine, toolchain)));
 }
 
 }  // namespace cudapick::windows

@@ -30,6 +30,7 @@ std::vector<Rule> host_compiler_rules() {
        "<expression must have a constant value|type name is not allowed|identifier _|expected a>",
        Weight::consequence, "", ".{0,500}detected during"},
       {code::msvc_stl_rejects_cuda, "<STL1002|Unexpected compiler version, expected CUDA>"},
+      {code::msvc_traditional_preprocessor, "<cl.exe with traditional preprocessor is used>"},
 
       {code::floatn_undefined, R"(<identifier _Float>(32|64|128)x? is undefined)", Weight::cause,
        R"(\.cpp,line\d+:error:)"},

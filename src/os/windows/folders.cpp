@@ -4,6 +4,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/windows/temporary.hpp"
 #include "os/windows/win32.hpp"
 
 // Needs <windows.h> first.
@@ -12,20 +13,11 @@
 namespace cudapick {
 namespace {
 
-Path known_folder(int id) {
-  std::wstring name(MAX_PATH, L'\0');
-  return SHGetFolderPathW(nullptr, id, nullptr, SHGFP_TYPE_CURRENT, name.data()) == S_OK ? Path(name.c_str()) : Path();
-}
-
 Path own_folder(const Environment& environment, const char* variable, const char* purpose) {
   if (const Path named = cleaned(value_of(environment, variable)); !named.empty()) return tidy_path(named);
   Path base = cleaned(value_of(environment, "LOCALAPPDATA"));
-  if (!base.is_absolute()) base = known_folder(CSIDL_LOCAL_APPDATA);
+  if (!base.is_absolute()) base = windows::known_folder(CSIDL_LOCAL_APPDATA);
   return base.empty() ? base : tidy_path(base / "cudapick" / purpose);
-}
-
-bool is_ascii(const Path& path) {
-  return std::ranges::all_of(path.native(), [](wchar_t letter) { return letter < 0x80; });
 }
 
 }  // namespace
@@ -39,10 +31,9 @@ Path data_folder(const Environment& environment) {
 
 ScratchFolder::ScratchFolder(const Environment& environment) {
   static std::atomic<int> count = 0;
-  std::vector<Path> parents = {value_of(environment, "TMP"), value_of(environment, "TEMP"),
-                               known_folder(CSIDL_WINDOWS) / "Temp", known_folder(CSIDL_LOCAL_APPDATA)};
-  // nvcc's tools have failed on temporary files under a user name with other letters.
-  std::ranges::stable_partition(parents, is_ascii);
+  const Path usual = cleaned(value_of(environment, environment.contains("TMP") ? "TMP" : "TEMP"));
+  const std::vector<Path> parents = {windows::temporary_folder_for_nvcc(usual), usual,
+                                     windows::known_folder(CSIDL_LOCAL_APPDATA)};
   for (const Path& parent : parents) {
     const Path folder = parent / formatted("cudapick-{:x}-{:x}-{}", GetCurrentProcessId(), GetTickCount(), ++count);
     if (!parent.is_absolute() || CreateDirectoryW(folder.c_str(), nullptr) == 0) continue;

@@ -14,7 +14,6 @@ namespace {
 
 // cmd has no way to escape a percent sign in quotes, but it does not expand a variable's value again.
 const std::string k_percent_variable = "CUDAPICK_PERCENT";
-constexpr size_t k_longest_cmd_line = 8191;
 
 /// Backslashes are special only before a quote.
 std::string in_quotes(std::string_view word, std::string_view escaped_quote) {

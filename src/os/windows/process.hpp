@@ -4,6 +4,9 @@
 
 namespace cudapick::windows {
 
+/// cmd takes no longer line, and ignores a variable that is longer.
+inline constexpr size_t k_longest_cmd_line = 8191;
+
 /// `run_captured`, in a job object. libuv can neither end a tree of processes here nor start a batch file safely.
 ProcessResult run_in_job(const Command& command);
 

@@ -24,6 +24,11 @@ RegistryKey read_registry(const std::string& key) {
     if (RegGetValueW(opened, nullptr, name.c_str(), RRF_RT_REG_SZ, nullptr, value.data(), &bytes) == ERROR_SUCCESS) {
       result[uppercase(narrow(name.c_str()))] = narrow(value.c_str());
     }
+    DWORD number = 0;
+    bytes = sizeof number;
+    if (RegGetValueW(opened, nullptr, name.c_str(), RRF_RT_REG_DWORD, nullptr, &number, &bytes) == ERROR_SUCCESS) {
+      result[uppercase(narrow(name.c_str()))] = std::to_string(number);
+    }
   }
   RegCloseKey(opened);
   return result;

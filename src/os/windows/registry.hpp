@@ -5,7 +5,7 @@
 
 namespace cudapick::windows {
 
-/// Text values by their names in capitals, with variables expanded. Subkeys are names that end in a backslash.
+/// Texts and numbers by their names in capitals, with variables expanded. Subkeys are names that end in `\`.
 using RegistryKey = std::map<std::string, std::string>;
 
 /// `key` starts with `HKLM\` or `HKCU\`. One that is missing is empty.

@@ -4,6 +4,9 @@
 
 #include "os/windows/registry.hpp"
 
+// Needs <windows.h> first.
+#include <shlobj.h>
+
 namespace cudapick::windows {
 
 std::wstring wide(std::string_view text, UINT code_page) {
@@ -20,11 +23,13 @@ std::string narrow(std::wstring_view text, UINT code_page) {
   return result;
 }
 
+UINT system_code_page(const char* name) {
+  return parse_number(read_registry(R"(HKLM\System\CurrentControlSet\Control\Nls\CodePage)")[name]).value_or(CP_UTF8);
+}
+
 UINT console_code_page() {
-  if (const UINT code_page = GetConsoleOutputCP(); code_page != 0) return code_page;
-  // The manifest makes this process's own code pages UTF-8, so the system's is asked for.
-  RegistryKey pages = read_registry(R"(HKLM\System\CurrentControlSet\Control\Nls\CodePage)");
-  return parse_number(pages["OEMCP"]).value_or(CP_OEMCP);
+  const UINT code_page = GetConsoleOutputCP();
+  return code_page != 0 ? code_page : system_code_page("OEMCP");
 }
 
 std::string from_program(std::string bytes) {
@@ -32,5 +37,10 @@ std::string from_program(std::string bytes) {
 }
 
 std::string last_error_text() { return from_program(std::system_category().message(static_cast<int>(GetLastError()))); }
+
+Path known_folder(int id) {
+  std::wstring name(MAX_PATH, L'\0');
+  return SHGetFolderPathW(nullptr, id, nullptr, SHGFP_TYPE_CURRENT, name.data()) == S_OK ? Path(name.c_str()) : Path();
+}
 
 }  // namespace cudapick::windows

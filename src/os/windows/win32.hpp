@@ -11,10 +11,14 @@ namespace cudapick::windows {
 
 std::wstring wide(std::string_view text, UINT code_page = CP_UTF8);
 std::string narrow(std::wstring_view text, UINT code_page = CP_UTF8);
+/// `ACP` or `OEMCP`, as other programs have it. The manifest makes this process's own UTF-8.
+UINT system_code_page(const char* name);
 UINT console_code_page();
 /// A program's output as UTF-8, whether it wrote that or the console's code page.
 std::string from_program(std::string bytes);
 std::string last_error_text();
+/// By its CSIDL.
+Path known_folder(int id);
 
 struct HandleCloser {
   void operator()(HANDLE handle) const { CloseHandle(handle); }
