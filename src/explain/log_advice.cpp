@@ -36,12 +36,12 @@ Hardware hardware_in_log(const Symptom& symptom, const Mentions& mentions) {
 
 /// The package whose binary the message is about, or else the last one in the traceback.
 std::string extension_in_log(const Symptom& symptom, const Mentions& mentions) {
-  static const Pattern k_suffix(R"((_\d)?_(cuda|C)$)");
+  static const Pattern k_suffix(R"((_\d)?_(cuda|c)$)");
   std::string name = symptom.fact("package");
   for (const std::string& package : mentions.packages) {
     if (name.empty() && find_package_kind(package) == nullptr) name = package;
   }
-  return name.empty() ? "PACKAGE" : replaced(k_suffix.replace_all(name, ""), "_", "-");
+  return name.empty() ? "PACKAGE" : replaced(k_suffix.replace_all(lowercase(name), ""), "_", "-");
 }
 
 std::string build_from_source(const std::string& package) {
@@ -123,6 +123,13 @@ std::string for_extension(const Symptom& symptom, const Mentions& mentions) {
   const std::string package =
       contains(symptom.line, "torchvision") ? "torchvision" : extension_in_log(symptom, mentions);
   if (is_torch_companion(package)) return reinstall_torch_family();
+  if (package == "xformers") {
+    return formatted(
+        "take it from torch's own index, together with torch, as in {}",
+        pip_install({"--upgrade", "xformers", "torch", "torchvision", "--index-url", torch_index({{12, 8}})}));
+  }
+  if (package == "bitsandbytes")
+    return pip_install({"--upgrade", package}) + ", whose later releases have a build for each CUDA";
   if (symptom.code == code::built_without_cuda) {
     return mentions.is_from_python
                ? formatted("install the CUDA build of {}, or build it where there is an nvcc: {}", package,
@@ -154,7 +161,26 @@ std::string for_old_libraries(const Symptom& symptom, const Mentions& mentions) 
       k_use_start, upgrade);
 }
 
-std::string for_architecture(const Symptom& symptom) {
+std::string for_missing_tool(const Mentions& mentions) {
+  const PackageKind* framework = mentions.framework();
+  if (framework == nullptr || (framework->name != "jax" && framework->name != "tensorflow")) return "";
+  return formatted(
+      "{} brings ptxas and libdevice; or name a toolkit's root in `XLA_FLAGS=--xla_gpu_cuda_data_dir=ROOT`",
+      install_build(framework, {}, k_safest_major));
+}
+
+std::string for_architecture(const Symptom& symptom, const Mentions& mentions) {
+  // The compiler that refuses is then the package's own.
+  const bool is_just_in_time = contains(symptom.line, "invalid value for --gpu-arch") ||
+                               contains(symptom.line, "support CC") ||
+                               (contains(symptom.line, "gpu-name") && has(mentions.packages, "triton"));
+  if (is_just_in_time) {
+    const PackageKind* framework = mentions.framework();
+    const std::string build =
+        install_build(framework != nullptr ? framework : find_package_kind("torch"), {}, k_safest_major);
+    if (!build.empty())
+      return "the compiler that came with the package is older than the GPU; install a newer build, as in " + build;
+  }
   const int number = parse_number(replaced(symptom.fact("architecture"), ".", "")).value_or(0);
   if (number < 10) return "";
   const auto compiles = [&](const Version& release) {
@@ -185,7 +211,9 @@ std::string remedy_from_log(const Symptom& symptom, const Mentions& mentions) {
   if (code == code::runtime_lib_not_found) return for_missing_library(symptom, mentions);
   if (code == code::no_kernel_image) return for_unfit_gpu(symptom, mentions);
   if (code == code::driver_too_old) return for_old_driver(symptom, mentions);
-  if (code == code::gpu_arch_unsupported) return for_architecture(symptom);
+  if (code == code::gpu_arch_unsupported) return for_architecture(symptom, mentions);
+  if (code == code::toolkit_incomplete) return for_missing_tool(mentions);
+  if (code == code::package_cuda_mismatch) return for_extension(symptom, mentions);
   if (code == code::extension_mismatch || code == code::built_without_cuda) return for_extension(symptom, mentions);
   if (code == code::torch_cuda_mismatch && contains(symptom.line, "compiled with different"))
     return reinstall_torch_family();

@@ -28,7 +28,7 @@ const std::vector<Implication>& implications() {
       {k_runtime_left_out, {code::toolkits_mixed}},
       {code::toolkit_incomplete, {code::cuda_compiler_fails}},
       {code::wheels_too_old, {code::toolkits_mixed, code::cpu_only_build}},
-      {code::toolkit_too_new, {code::math_libs_not_found}},
+      {code::toolkit_too_new, {code::math_libs_not_found, code::toolkit_too_old}},
       {code::toolkit_too_old, {code::cuda_headers_not_found, code::nvcc_not_found}},
       {code::driver_mismatch, {code::gpus_hidden, code::compat_driver}},
       {code::compat_driver, {code::gpus_hidden}},

@@ -30,6 +30,15 @@ std::vector<Rule> driver_rules() {
        "CUDA "
        "device=0 requested|no supported devices found for platform CUDA>",
        Weight::wrapper},
+      {code::driver_not_loaded,
+       "<nvidia-container-cli: initialization error:>(cuda error|driver error|driver rpc error|nvml error)",
+       Weight::consequence},
+      // A container that was given no GPU has an empty file in the library's place.
+      {code::driver_too_old, R"(lib(cuda|nvidia-ml)\.so(\.1)?:<file too short>)", Weight::consequence},
+      {code::driver_too_old, R"(libnvidia-ml\.so(\.1)?:<cannot open shared object>)", Weight::consequence},
+      {code::driver_too_old, "<NVML Shared Library Not Found|CUDA driver library cannot be found>",
+       Weight::consequence},
+      {code::gpus_hidden, "<Failed to infer device type>", Weight::wrapper},
       {code::container_runtime_missing, R"(<could not select device driver>.{0,30}gpu)"},
       {code::container_runtime_missing,
        "<unknown or invalid runtime name: nvidia|Unknown runtime specified nvidia|unresolvable CDI devices nvidia|"

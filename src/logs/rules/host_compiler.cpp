@@ -68,6 +68,8 @@ std::vector<Rule> host_compiler_rules() {
       {code::cl_not_found, R"(<Error checking compiler version for cl>)", Weight::doubtful},
       {code::cl_not_found, R"(<Error checking compiler version for>(cl|\{compiler\}).{0,300}error:WinError 2\])",
        Weight::consequence},
+      {code::cl_not_found, R"(<Microsoft Visual C++ 14.>\d(or greater)?is required)", Weight::consequence, "", "",
+       true},
       {code::cl_not_found, R"(<Command where, cl>\])", Weight::consequence},
       {code::cl_not_found, R"((^|[^a-z]|command)<cl.exe>(is not recognized|failed: (None|No such)))",
        Weight::consequence, "", "", true},

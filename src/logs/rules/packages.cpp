@@ -8,7 +8,8 @@ namespace {
 std::vector<Rule> no_cuda_rules() {
   const std::string frameworks = "(torch|jax|jaxlib|tensorflow|onnxruntime)(was|is|has)?";
   const std::string lacks =
-      "<not compiled with|not built with|nt compiled with|nt built with|compiled without|built without|not been built "
+      "<not compiled with|not built with|nt build with|nt compiled with|nt built with|compiled without|built "
+      "without|not been built "
       "with|not been compiled with|not compiled against|not compiled for>(the)?(CUDA|GPU)";
   const std::string backend = "<with arguments from the CUDA backend>";
   return {
@@ -16,6 +17,11 @@ std::vector<Rule> no_cuda_rules() {
       {code::cpu_only_build,
        "<not linked with support for cuda|without ATen_cuda library|CUDA-enabled jaxlib is not installed|"
        "installed CPU version Paddle>"},
+      {code::cpu_only_build, "<No GPU/TPU found, falling back|No GPU/TPU found. Falling back>", Weight::wrapper},
+      {code::built_without_cuda,
+       R"((CUDA|GPU)(support|backend|acceleration)?(is|was)?<not supported by|not supported in|not enabled in|not available in|not included in>)"
+       R"((this|your|the current)\w{0,20}(build|binary))",
+       Weight::consequence},
       {code::cpu_only_build, "<torch._C has no attribute _cuda>"},
       {code::cpu_only_build, "<CUDAExecutionProvider is not in available>"},
       {code::cpu_only_build, R"(Could not run aten::[\w.]+)" + backend, Weight::consequence},
@@ -57,6 +63,14 @@ std::vector<Rule> extension_rules() {
        "<Configured CUDA binary not found|Could not find the bitsandbytes CUDA binary|Required library version not "
        "found: libbitsandbytes>",
        Weight::consequence},
+      {code::runtime_lib_not_found, R"(cupy.{0,200}<DLL load failed>)", Weight::consequence},
+      {code::runtime_lib_not_found, R"(<Error loading>.{0,250}/torch/lib/(caffe2_nvrtc|torch_cuda\w*|c10_cuda)\.dll)",
+       Weight::consequence, "WinError 1455.{0,100}"},
+      {code::runtime_lib_not_found, "<Couldnt open CUDA library lib>cu(dnn|blas|fft|rand|pti|dart|solver|sparse)",
+       Weight::consequence},
+      {code::no_kernel_image, R"(<PyTorch no longer supports this GPU|Minimum and Maximum cuda capability supported>)",
+       Weight::doubtful},
+      {code::no_kernel_image, R"(is for sm\d+-sm\d+,<but was built for>)"},
       {code::runtime_lib_not_found, "<CUDA Setup failed despite>", Weight::wrapper},
       {code::glibc_too_old, R"(version<GLIBC_2.>\d+not found)", Weight::cause, "", "", true},
       {code::wheels_overlap, "<multiple CuPy packages are installed>", Weight::consequence},

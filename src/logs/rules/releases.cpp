@@ -12,7 +12,11 @@ std::vector<Rule> unknown_name(Code code, const std::string& names, Weight weigh
        R"((identifier|error:)()" + names +
            R"()\w*<is undefined|was not declared|does not name a type|has not been declared>)",
        weight},
-      {code, "<use of undeclared identifier|unknown type name>(" + names + ")", weight},
+      {code,
+       "<use of undeclared identifier|unknown type name|call to undeclared function|implicit declaration of "
+       "function>(" +
+           names + ")",
+       weight},
   };
 }
 
@@ -25,6 +29,9 @@ std::vector<Rule> release_rules() {
       "csrgemm|gthr|hybmv|csr2csc|csr2dense|dense2csr)|cusparse(HybMat|SolveAnalysisInfo)|csr(sv|sm|gemm)2Info|"
       "CUSPARSE_(MV_ALG_DEFAULT|CSRMV_ALG|CSRMM_ALG|COOMM_ALG)|nppGetStreamContext|CUFFT_(INCOMPLETE_PARAMETER|PARSE_"
       "ERROR|LICENSE_ERROR)";
+  const std::string removed_from_cccl =
+      "Sum|Max|Min|Equality|TransformInputIterator|CountingInputIterator|unary_function|binary_function|identity|"
+      "LaneId|Traits|CTA_SYNC";
   const std::string added =
       "cuda(Graph|MemPool|MallocAsync|FreeAsync|Launch(Attribute|Config|KernelEx)|DevAttr|Library|StreamCapture|"
       "UserObject|"
@@ -52,8 +59,11 @@ std::vector<Rule> release_rules() {
        "cudaDeviceProp(\\}|\\))?<has no "
        "member>(named)?(clockRate|memoryClockRate|deviceOverlap|computeMode|kernelExecTimeout|"
        "cooperativeMultiDevice|maxTexture1DLinear|singleToDouble)"},
-      {code::toolkit_too_new,
-       R"(namespace(cub|thrust)[\w:]*<has no member>(Sum|Max|Min|Equality|TransformInputIterator|CountingInputIterator|unary_function|binary_function|identity|LaneId))"},
+      {code::toolkit_too_new, R"(namespace(cub|thrust)[\w:]*<has no member>()" + removed_from_cccl + ")"},
+      {code::toolkit_too_new, "(" + removed_from_cccl + ")<is not a member of>(cub|thrust)"},
+      {code::toolkit_too_old, R"(namespace(cub|thrust|cuda|cooperative_groups)(::[\w:]*)?<has no member>)",
+       Weight::consequence},
+      {code::toolkit_too_old, R"(<For CUDA versions>.{1,8}a target CUDA architecture must)", Weight::consequence},
       {code::toolkit_too_new, "<CUDA::nvToolsExt>but the target was not found"},
       {code::toolkit_too_new, "<Failed to find nvToolsExt>", Weight::consequence},
       {code::toolkit_too_new, "<too few arguments to function>.{0,20}cuCtxCreate"},
