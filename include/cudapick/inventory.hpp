@@ -182,6 +182,8 @@ struct System {
   /// What its programs load. Only snapshots have these.
   Version glibc;
   CxxRuntime runtime;
+  /// That of the Ubuntu or Debian release that it is built on, such as `jammy`.
+  std::string codename;
 };
 
 /// The facts about a machine from which a toolchain is chosen.

@@ -1,6 +1,7 @@
 #include "audit/audit.hpp"
 
 #include "audit/binaries.hpp"
+#include "os/archive.hpp"
 #include "os/folders.hpp"
 #include "os/system.hpp"
 #include "os/unpacking.hpp"
@@ -53,7 +54,7 @@ void AuditReport::add(Finding finding, const Path& file) {
 }
 
 AuditReport audit(AuditContext& context, const Path& subject) {
-  const char* const k_takes = "name a build folder, a program, a shared object or a wheel";
+  const char* const k_takes = "name a build folder, a program, a library or a wheel";
   if (file_status(subject).type == FileType::folder) return audit_folder(context, tidy_path(subject));
   const auto start = read_file(subject, 8);
   if (!start) {
@@ -63,18 +64,21 @@ AuditReport audit(AuditContext& context, const Path& subject) {
   if (k_on_windows || start->starts_with("MZ"))
     throw Error::bad_input(formatted("cannot look into {}: only Linux binaries are read, and only on Linux", subject),
                            "audit the build folder instead");
+  if (*start == "!<thin>\n")
+    throw Error::bad_input(formatted("{} is a thin archive, which only names its objects", subject),
+                           "audit their folder");
   AuditReport report{tidy_path(subject), start->starts_with("PK") ? Subject::wheel : Subject::binary};
   if (report.kind == Subject::wheel) {
     audit_wheel(context, report);
     return report;
   }
   auto binary = read_binary(report.subject);
-  if (!binary || binary->elf.sections.empty()) {
-    const bool is_cut = start->starts_with("\177ELF");
-    throw Error::bad_input(formatted("{} {}", subject,
-                                     is_cut ? "is cut short, or has lost its section table"
-                                            : "is not a program, a shared object or a wheel"),
-                           is_cut ? "copy or build it again" : k_takes);
+  if (!binary || (binary->elf.sections.empty() && !binary->is_static_library)) {
+    const bool is_cut = start->starts_with("\177ELF") || *start == k_archive_magic;
+    throw Error::bad_input(
+        formatted("{} {}", subject,
+                  is_cut ? "is cut short, or has lost its section table" : "is not a program, a library or a wheel"),
+        is_cut ? "copy or build it again" : k_takes);
   }
   BinaryJudge(context, report).judge(std::move(*binary), {});
   return report;

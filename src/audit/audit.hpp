@@ -37,6 +37,8 @@ struct BinaryReport {
   /// CUDA's libraries, the C++ runtime, and whatever is missing.
   std::vector<Dependency> loads;
   Strings runs_on;
+  /// Its `code` is that of all its objects, and `elf` tells only their processor.
+  bool is_static_library = false;
 
   [[nodiscard]] bool is_program() const { return has(mapped(elf.sections, &ElfSection::name), ".interp"); }
 };
@@ -51,6 +53,8 @@ struct AuditReport {
   Ingredients ingredients;
   std::vector<BinaryReport> binaries;
   std::vector<Finding> findings;
+  /// What left no trace, so that nothing is said of it.
+  Strings not_checked;
   /// For each finding, the files that it was made of.
   std::vector<std::set<Path>> affected;
 
@@ -72,7 +76,8 @@ struct AuditContext {
   std::optional<int64_t> built_since_ns;
 };
 
-/// A build folder, a program, a shared object, an object file or a wheel. Throws an Error for anything else.
+/// A build folder, a program, a shared object, an object file, a static library or a wheel. Throws an Error for
+/// anything else.
 AuditReport audit(AuditContext& context, const Path& subject);
 
 AuditReport audit_folder(AuditContext& context, const Path& folder);

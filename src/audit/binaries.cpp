@@ -2,11 +2,13 @@
 
 #include "audit/gpu_support.hpp"
 #include "audit/mix.hpp"
+#include "audit/private_folders.hpp"
 #include "audit/unmet_pins.hpp"
 #include "catalog/codes.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/cxx_runtime.hpp"
 #include "discover/driver_stub.hpp"
+#include "os/archive.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
 
@@ -28,8 +30,64 @@ Strings compilers_named_in(const Path& file, const ElfFacts& elf) {
 
 bool is_driver(const std::string& name) { return name.starts_with("libcuda.so"); }
 
-bool is_cuda_library(const std::string& name) {
-  return is_driver(name) || !cuda_library_name(name).empty() || is_toolkit_file(name) || is_file_of("cudnn", name);
+bool is_nvidias_own(const BinaryReport& binary) {
+  const std::string name = binary.elf.soname.empty() ? binary.file.filename().string() : binary.elf.soname;
+  return name.starts_with("lib") && (!cuda_library_name(name).empty() || !component_of_file(name).empty());
+}
+
+std::optional<BinaryReport> read_static_library(const Path& file) {
+  if constexpr (k_on_windows) {
+    return std::nullopt;
+  } else {
+    const std::vector<ElfFacts> members = read_archive_members(file);
+    if (members.empty()) return std::nullopt;
+    BinaryReport library{file, {.processor = members[0].processor}};
+    library.is_static_library = true;
+    const auto has_code = [](const ElfFacts& member) {
+      return std::ranges::any_of(member.sections, [](const ElfSection& one) { return one.name.ends_with("fatbin"); });
+    };
+    const std::vector<ElfFacts> with_code = filtered(members, has_code);
+    for (const ElfFacts& member : with_code) {
+      // Small modules are always opened, and the largest archives do not take minutes.
+      library.code.add(read_gpu_code(file, member, k_unpacking_budget * 4 / std::max<size_t>(4, with_code.size())));
+      for (const std::string& compiler : compilers_named_in(file, member)) add_once(library.compilers, compiler);
+    }
+    return library;
+  }
+}
+
+/// Vendors carry a few finished kernels over from earlier releases: cuBLAS 13 has two of CUDA 12.3 among 193.
+std::vector<Version> carried_over_releases(const BinaryReport& binary) {
+  constexpr int k_modules_for_each = 20;
+  const std::map<Version, int>& counts = binary.code.modules_by_toolkit;
+  std::vector<Version> releases;
+  for (const auto& [release, count] : counts) {
+    const auto& [newest, newest_count] = *counts.rbegin();
+    if (release != newest && (is_nvidias_own(binary) || count * k_modules_for_each <= newest_count))
+      releases.push_back(release);
+  }
+  return releases;
+}
+
+/// The libraries that are loaded under two sonames, such as libcublasLt.so.12 and libcublasLt.so.13.
+std::vector<Finding> doubled_libraries(const BinaryReport& binary) {
+  std::map<std::string, std::map<std::string, Path>> by_stem;
+  for (const auto& [name, file] : binary.loads) {
+    const size_t at = name.find(".so.");
+    if (!file.empty() && at != std::string::npos && is_cuda_library(name)) by_stem[name.substr(0, at)][name] = file;
+  }
+  std::vector<Finding> findings;
+  for (const auto& [stem, copies] : by_stem) {
+    std::set<Path> real_files;
+    for (const auto& [name, file] : copies) real_files.insert(real_path(file));
+    if (real_files.size() < 2) continue;
+    const Strings names = mapped(copies, [](const auto& copy) { return copy.first; });
+    findings.push_back({code::toolkits_mixed, Severity::error,
+                        formatted("{} are loaded into one process", listed(names, "and")),
+                        "rebuild the program and its libraries with one toolkit; `ldd -v` shows which asks for which",
+                        mapped(copies, [](const auto& copy) { return formatted("loaded:   {}", copy.second); })});
+  }
+  return findings;
 }
 
 /// Only the soname of the runtime tells, in a binary without machine code.
@@ -61,9 +119,17 @@ std::optional<Finding> runtime_shortfall(LoaderModel& loader, const BinaryReport
 
 }  // namespace
 
+bool is_cuda_library(const std::string& name) {
+  // The patterns know headers too, and `libcuda_kernels.so` is a project's own.
+  if (!name.starts_with("lib") || name.starts_with("libcuda_")) return false;
+  const auto is_its_file = [&](const LibraryKind* kind) { return is_file_of(kind->name, name); };
+  return is_driver(name) || !cuda_library_name(name).empty() || is_toolkit_file(name) ||
+         std::ranges::any_of(separate_libraries(), is_its_file);
+}
+
 std::optional<BinaryReport> read_binary(const Path& file) {
   const auto elf = read_elf(file);
-  if (!elf) return std::nullopt;
+  if (!elf) return read_static_library(file);
   return BinaryReport{file, *elf, read_gpu_code(file, *elf), compilers_named_in(file, *elf)};
 }
 
@@ -83,8 +149,8 @@ Ingredients compilers_in(const GpuCode& code, const Path& nvcc) {
   return compilers;
 }
 
-BinaryJudge::BinaryJudge(AuditContext& context, AuditReport& report, bool is_own_choice)
-    : m_context(context), m_report(report), m_is_own_choice(is_own_choice), m_identifier(context) {
+BinaryJudge::BinaryJudge(AuditContext& context, AuditReport& report, OwnChoices own)
+    : m_context(context), m_report(report), m_own(own), m_identifier(context) {
   if (context.library_path) m_loader.emplace(context.machine, *context.library_path);
 }
 
@@ -95,17 +161,50 @@ void BinaryJudge::judge(const Ingredients& ingredients, const Path& file, bool i
   }
   m_report.ingredients.insert(ingredients.begin(), ingredients.end());
   for (Finding& finding : find_mixes(ingredients, installed, is_program)) m_report.add(std::move(finding), file);
-  for (Finding& finding : unmet_pins(m_context, ingredients, m_is_own_choice)) m_report.add(std::move(finding), file);
+  for (Finding& finding : unmet_pins(m_context, ingredients, m_own)) m_report.add(std::move(finding), file);
 }
 
 void BinaryJudge::judge(BinaryReport binary, Ingredients ingredients, const Strings& bundled) {
-  if (ingredients.empty() || ingredients.begin()->first.role != Role::compiler)
-    ingredients.merge(compilers_in(binary.code));
+  if (ingredients.empty() || ingredients.begin()->first.role != Role::compiler) add_compilers(binary, ingredients);
   if (m_loader && binary.elf.processor == processor_name()) follow_loader(*m_loader, binary, ingredients, bundled);
   judge(ingredients, binary.file, binary.is_program());
-  for (Finding& finding : unmet_pins(m_context, binary, m_is_own_choice)) m_report.add(std::move(finding), binary.file);
+  for (Finding& finding : unmet_pins(m_context, binary, m_own)) m_report.add(std::move(finding), binary.file);
   if (m_context.target) note_gpu_support(*m_context.target, binary, ingredients);
+  // A build system changes run paths when it installs.
+  if (m_report.system == nullptr) {
+    const Path place = m_report.kind == Subject::wheel ? Path() : binary.file;
+    for (Finding& finding : private_dependencies(m_context.machine, binary.elf, place, bundled))
+      m_report.add(std::move(finding), binary.file);
+  }
+  note_unseen(binary, ingredients);
   m_report.binaries.push_back(std::move(binary));
+}
+
+void BinaryJudge::add_compilers(const BinaryReport& binary, Ingredients& ingredients) {
+  GpuCode code = binary.code;
+  for (const Version& release : carried_over_releases(binary)) {
+    code.toolkits.erase(release);
+    if (is_nvidias_own(binary)) continue;
+    m_report.add(
+        {code::toolkits_mixed, Severity::warning,
+         formatted("a few GPU modules are of CUDA {}, and the rest of CUDA {}", release, *code.toolkits.rbegin()),
+         "NVIDIA's static libraries bring such modules; if none is linked, rebuild from clean"},
+        binary.file);
+  }
+  ingredients.merge(compilers_in(code));
+}
+
+void BinaryJudge::note_unseen(const BinaryReport& binary, const Ingredients& ingredients) {
+  const auto has_part = [&](Role role) {
+    return std::ranges::any_of(ingredients,
+                               [&](const auto& one) { return one.first.role == role && one.first.name == "cuda"; });
+  };
+  if (!uses_cuda(binary) || is_nvidias_own(binary)) return;
+  if (!has_part(Role::headers)) add_once(m_report.not_checked, "the headers, of which the build left no list");
+  const bool is_linked = has(mapped(binary.elf.sections, &ElfSection::name), ".dynamic");
+  const bool loads_runtime = has(mapped(binary.elf.needed, cuda_library_name), "cuda");
+  if (is_linked && !binary.code.modules.empty() && !loads_runtime && !has_part(Role::linked))
+    add_once(m_report.not_checked, "the release of the static runtime");
 }
 
 void BinaryJudge::follow_loader(LoaderModel& loader, BinaryReport& binary, Ingredients& ingredients,
@@ -126,6 +225,7 @@ void BinaryJudge::follow_loader(LoaderModel& loader, BinaryReport& binary, Ingre
       ingredients[*library];
     }
   }
+  for (Finding& finding : doubled_libraries(binary)) m_report.add(std::move(finding), binary.file);
   if (auto shortfall = runtime_shortfall(loader, binary, all)) m_report.add(std::move(*shortfall), binary.file);
 }
 

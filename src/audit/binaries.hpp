@@ -5,7 +5,10 @@
 
 namespace cudapick {
 
-/// Nothing when it is not an ELF file. It is read, never loaded.
+/// By a file's name or soname: the driver, a toolkit's library, or one that `--with` takes.
+bool is_cuda_library(const std::string& name);
+
+/// Nothing when it is neither an ELF file nor a static library of them. It is read, never loaded.
 std::optional<BinaryReport> read_binary(const Path& file);
 
 /// Whether it holds GPU code or needs one of CUDA's libraries.
@@ -17,7 +20,7 @@ Ingredients compilers_in(const GpuCode& code, const Path& nvcc = {});
 /// Judges programs and libraries one after another into a report.
 class BinaryJudge {
  public:
-  BinaryJudge(AuditContext& context, AuditReport& report, bool is_own_choice = false);
+  BinaryJudge(AuditContext& context, AuditReport& report, OwnChoices own = {});
 
   /// What went into one file, when there is no binary to look into.
   void judge(const Ingredients& ingredients, const Path& file, bool is_program = false);
@@ -28,13 +31,15 @@ class BinaryJudge {
   Identifier& identifier() { return m_identifier; }
 
  private:
+  void add_compilers(const BinaryReport& binary, Ingredients& ingredients);
+  void note_unseen(const BinaryReport& binary, const Ingredients& ingredients);
   void follow_loader(LoaderModel& loader, BinaryReport& binary, Ingredients& ingredients, const Strings& bundled);
   void note_missing(const BinaryReport& binary, const std::string& name);
   void note_gpu_support(const Inventory& target, BinaryReport& binary, const Ingredients& ingredients);
 
   AuditContext& m_context;
   AuditReport& m_report;
-  bool m_is_own_choice;
+  OwnChoices m_own;
   Identifier m_identifier;
   std::optional<LoaderModel> m_loader;
 };

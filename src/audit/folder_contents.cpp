@@ -10,6 +10,14 @@ constexpr int k_longest_chain = 500;
 
 bool is_there(const Path& path) { return file_status(path).type != FileType::missing; }
 
+std::vector<Path> dependency_files_of(const Path& object) {
+  const Path folder = object.parent_path();
+  // Automake's lie in .deps, beside libtool's .libs.
+  const Path automake = (folder.filename() == ".libs" ? folder.parent_path() : folder) / ".deps" / object.stem();
+  return {Path(object).concat(".d"), Path(object).concat(".depend"), Path(object).replace_extension(".d"),
+          Path(automake).concat(".Po"), Path(automake).concat(".Plo")};
+}
+
 }  // namespace
 
 const Ingredients& FolderContents::of(const std::string& output) {
@@ -27,8 +35,7 @@ const Ingredients& FolderContents::of(const std::string& output) {
 Strings FolderContents::headers_of(const Path& object, const BuildStep& step) {
   if (step.headers && !step.headers->empty()) return *step.headers;
   if (!step.headers) {
-    for (const Path& file :
-         {Path(object).concat(".d"), Path(object).concat(".depend"), Path(object).replace_extension(".d")}) {
+    for (const Path& file : dependency_files_of(object)) {
       if (const auto text = read_file(file)) return headers_in_dependency_file(*text);
     }
   }
@@ -39,18 +46,6 @@ Strings FolderContents::headers_of(const Path& object, const BuildStep& step) {
     if (is_there(header)) return {header.string()};
   }
   return {};
-}
-
-/// Projects carry copies of some release's headers on purpose. A toolkit inside a project has libraries too.
-bool FolderContents::is_projects_own(const Ingredient& headers) {
-  if (!lies_under(headers.path, real_path(m_build.sources)) && !lies_under(headers.path, real_path(m_build.folder)))
-    return false;
-  for (const char* folder : {"lib", "lib64", "lib/x64"}) {
-    for (const std::string& name : folder_names(headers.path.parent_path() / folder)) {
-      if (!cuda_library_name(name).empty()) return false;
-    }
-  }
-  return true;
 }
 
 void FolderContents::add_compiled(const std::string& output, const BuildStep& step, Ingredients& ingredients) {
@@ -64,7 +59,7 @@ void FolderContents::add_compiled(const std::string& output, const BuildStep& st
       // A Makefile's paths are relative to the folder that it ran in, which is not known.
       if (Path(header).is_absolute() && !is_there(header)) m_gone.insert(header);
       headers = m_identifier.header(m_build.folder / header);
-      if (headers && is_projects_own(*headers)) headers.reset();
+      if (headers && m_identifier.is_vendored(*headers)) headers.reset();
     }
     if (!headers) continue;
     ingredients.emplace(*headers, name);

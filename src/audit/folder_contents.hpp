@@ -22,7 +22,6 @@ class FolderContents {
   void add_compiled(const std::string& output, const BuildStep& step, Ingredients& ingredients);
   void add_linked(const BuildStep& step, Ingredients& ingredients);
   Strings headers_of(const Path& object, const BuildStep& step);
-  bool is_projects_own(const Ingredient& headers);
 
   AuditContext& m_context;
   Identifier& m_identifier;

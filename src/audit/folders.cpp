@@ -1,6 +1,6 @@
 #include "audit/binaries.hpp"
 #include "audit/folder_contents.hpp"
-#include "audit/unrecorded_headers.hpp"
+#include "audit/linked_objects.hpp"
 #include "builds/graph/loose_files.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
@@ -29,7 +29,7 @@ class FolderAudit {
         m_build(report.system != nullptr ? report.system->read_folder(report.subject)
                                          : BuildFolder{report.subject, true}),
         m_graph(std::move(graph)),
-        m_judge(context, report, m_build.is_own_choice),
+        m_judge(context, report, m_build.own),
         m_contents(context, m_judge.identifier(), m_build, m_graph) {}
 
   void run(const Strings& outputs) {
@@ -38,12 +38,12 @@ class FolderAudit {
     std::set<Ingredients> judged;
     for (const std::string& output : outputs) {
       const Ingredients& ingredients = m_contents.of(output);
-      const bool may_look_into = m_context.target && !is_object_name(output);
+      // A build system tells what went into its static libraries.
+      const bool is_told = is_object_name(output) || (m_report.system != nullptr && output.ends_with(".a"));
+      const bool may_look_into = m_context.target && !is_told;
       auto binary = may_look_into ? read_binary(m_build.folder / output) : std::nullopt;
       if (binary && (uses_cuda(*binary) || !ingredients.empty())) {
-        Ingredients all = ingredients;
-        if (m_report.system == nullptr) add_unrecorded_headers(m_context, m_judge.identifier(), *binary, all);
-        m_judge.judge(std::move(*binary), std::move(all));
+        m_judge.judge(std::move(*binary), ingredients);
       } else if (!m_contents.is_input(output) && !ingredients.empty() && judged.insert(ingredients).second) {
         m_judge.judge(ingredients, m_build.folder / output);
       }
@@ -122,7 +122,11 @@ class FolderAudit {
 
 BuildGraph read_graph(const AuditContext& context, const AuditReport& report) {
   const Path& folder = report.subject;
-  if (report.system == nullptr) return read_loose_files(folder);
+  if (report.system == nullptr) {
+    BuildGraph graph = read_loose_files(folder);
+    find_linked_objects(graph);
+    return graph;
+  }
   const bool was_idle = is_file(folder / "build.ninja") &&
                         file_status(folder / ".ninja_log").modified_ns < context.built_since_ns.value_or(0);
   return was_idle ? BuildGraph() : report.system->read_graph(folder);

@@ -30,6 +30,26 @@ Version release_of_siblings(Machine& machine, const Path& cudnn) {
 
 }  // namespace
 
+std::string component_of_file(const std::string& name) {
+  for (const LibraryKind& kind : library_kinds()) {
+    if (!kind.is_separate && !kind.link_name.empty() && is_file_of(kind.name, name)) return kind.name;
+  }
+  return "";
+}
+
+bool Identifier::is_vendored(const Ingredient& headers) {
+  std::vector<Path> installed = mapped(m_context.installed.libraries, &Library::include_dir);
+  for (const Toolkit& toolkit : m_context.installed.toolkits) append(installed, toolkit.include_dirs);
+  const auto is_same = [&](const Path& folder) { return m_machine.same_file(folder, headers.path); };
+  if (lies_under(headers.path, "/usr/include") || std::ranges::any_of(installed, is_same)) return false;
+  for (const char* folder : {"lib", "lib64", "lib/x64"}) {
+    for (const std::string& name : m_machine.names(headers.path.parent_path() / folder)) {
+      if (!cuda_library_name(name).empty()) return false;
+    }
+  }
+  return true;
+}
+
 const std::optional<Ingredient>& Identifier::header(const Path& file) {
   const auto [entry, is_new] = m_known.try_emplace(file.string());
   if (is_new) entry->second = examine_header(file);
@@ -64,6 +84,11 @@ std::optional<Ingredient> Identifier::examine_header(const Path& file) {
 
 std::optional<Ingredient> Identifier::examine_library(const Path& file) {
   Ingredient library{Role::linked, cuda_library_name(file.filename().string()), m_machine.real(file)};
+  // Such as cuBLASLt, whose soname tells its release as cuBLAS's does.
+  if (const std::string component = library.name.empty() ? component_of_file(file.filename().string()) : "";
+      !component.empty() && library_kind(component).shares_toolkit_major && version_in_name(library.path).known()) {
+    library.name = component;
+  }
   if (library.name.empty() || library.path.empty()) return std::nullopt;
   if (is_separate_library(library.name)) {
     describe_separate(library);

@@ -6,6 +6,9 @@
 
 namespace cudapick {
 
+/// The library for `--with` that a file of the toolkit belongs to: `cublas` for libcublasLt.so.13. Else empty.
+std::string component_of_file(const std::string& name);
+
 /// Says which release a file belongs to, from its contents and its real neighbours. Each is looked at once.
 class Identifier {
  public:
@@ -13,6 +16,8 @@ class Identifier {
 
   const std::optional<Ingredient>& header(const Path& file);
   std::optional<Ingredient> library(const Path& file, Role role);
+  /// Projects and package managers carry copies of some release's headers on purpose. Installed ones have libraries.
+  bool is_vendored(const Ingredient& headers);
   /// Unknown for an nvcc that may not be run.
   Version release_of_nvcc(const Path& nvcc);
 

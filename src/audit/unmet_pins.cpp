@@ -74,21 +74,25 @@ void note_host(const AuditContext& context, const BinaryReport& binary, bool is_
 }  // namespace
 
 std::vector<Finding> unmet_pins(const AuditContext& context, const Ingredients& ingredients, bool is_own_choice) {
+  return unmet_pins(context, ingredients, OwnChoices::all(is_own_choice));
+}
+
+std::vector<Finding> unmet_pins(const AuditContext& context, const Ingredients& ingredients, OwnChoices own) {
   std::vector<Finding> findings;
   const Ingredient* leader = leading_ingredient(ingredients);
-  if (leader != nullptr && leader->role != Role::loaded) note_toolkit(context, *leader, is_own_choice, findings);
+  if (leader != nullptr && leader->role != Role::loaded) note_toolkit(context, *leader, own.toolkit, findings);
   for (const LibraryNeed& need : context.needs.libraries) {
     for (const auto& [one, file] : ingredients) {
       if (one.name == need.name && one.role != Role::headers && one.version.parts.size() > 1)
-        note_library(context, need, one, is_own_choice, findings);
+        note_library(context, need, one, own.libraries, findings);
     }
   }
   return findings;
 }
 
-std::vector<Finding> unmet_pins(const AuditContext& context, const BinaryReport& binary, bool is_own_choice) {
+std::vector<Finding> unmet_pins(const AuditContext& context, const BinaryReport& binary, OwnChoices own) {
   std::vector<Finding> findings;
-  if (!binary.code.toolkits.empty()) note_host(context, binary, is_own_choice, findings);
+  if (!binary.code.toolkits.empty()) note_host(context, binary, own.host, findings);
   const auto list = context.needs.architectures;
   if (!list || binary.code.modules.empty() || !context.target) return findings;
   const GpuModule images = binary.code.images();
@@ -101,7 +105,7 @@ std::vector<Finding> unmet_pins(const AuditContext& context, const BinaryReport&
     };
     if ((!wanted.sass || has_form(false)) && (!wanted.ptx || has_form(true))) continue;
     findings.push_back(
-        unmet(list->origin, is_own_choice,
+        unmet(list->origin, own.architectures,
               formatted("the build lacks {}, which {} asks for", describe({wanted}), list->origin.source)));
   }
   return findings;

@@ -6,6 +6,16 @@
 
 namespace cudapick {
 
+/// What a build's own flags named, which outranks all but cudapick's flags.
+struct OwnChoices {
+  bool toolkit = false;
+  bool host = false;
+  bool libraries = false;
+  bool architectures = false;
+
+  [[nodiscard]] static OwnChoices all(bool are_own) { return {are_own, are_own, are_own, are_own}; }
+};
+
 /// What a folder's build system says of it.
 struct BuildFolder {
   Path folder;
@@ -18,8 +28,7 @@ struct BuildFolder {
   Version release;
   /// When the build files were last written.
   int64_t generated_ns = 0;
-  /// Whether the configure command named the toolkit itself.
-  bool is_own_choice = false;
+  OwnChoices own;
   std::string fresh_start;
   /// Its stored settings, by name.
   std::map<std::string, std::string> cache;

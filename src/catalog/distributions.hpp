@@ -17,21 +17,37 @@ struct PackageFamily {
   /// The distribution's own toolkit; empty where it has none.
   std::string own_toolkit;
   std::string SystemPackages::*libraries = nullptr;
+  /// Whether a package's version may be given with `*`.
+  bool takes_patterns = false;
 };
 
-/// The GCCs that one release of a distribution offers.
+/// The GCCs that can be installed beside the default one.
 struct GccOffer {
-  /// An ID of os-release, and the first release for which the row holds.
-  const char* system;
-  Version since;
   int oldest;
   int newest;
   /// `{}` stands for the major.
   const char* package;
 };
 
+/// The distribution's own toolkit, and the GPUs that it has machine code for. Unknown where it has none.
+struct ToolkitOffer {
+  Version release;
+  int oldest_architecture = 0;
+  int newest_architecture = 0;
+};
+
+struct DistributionRelease {
+  /// An ID of os-release, and the first release for which the row holds.
+  const char* system;
+  Version since;
+  const char* codename;
+  GccOffer gcc;
+  ToolkitOffer toolkit;
+};
+
 /// Null for a system that is not known.
 const PackageFamily* package_family(const System& system);
-const GccOffer* gcc_offer(const System& system);
+/// For a derived distribution, the release that it is built on.
+const DistributionRelease* distribution_release(const System& system);
 
 }  // namespace cudapick

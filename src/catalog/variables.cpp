@@ -110,7 +110,11 @@ bool steers_compilers(std::string_view name) {
 bool often_decides_answer(std::string_view name) {
   if (name.starts_with("CUDAPICK_")) return false;
   const auto names_library = [&](const LibraryKind* kind) { return name.starts_with(uppercase(kind->name)); };
-  return name.ends_with("PATH") || name.starts_with("CU") || name == "CXX" ||
+  // Not any name that ends in PATH: CI gives GITHUB_PATH a new value in each step.
+  const bool is_search_path = has(Strings{"PATH", "MODULEPATH", "PYTHONPATH"}, name) ||
+                              is_variable_that(Use::leads_to_libraries, name) ||
+                              is_variable_that(Use::shadows_files, name);
+  return is_search_path || name.starts_with("CUDA") || name == "CXX" ||
          is_variable_that(Use::names_environment, name) || std::ranges::any_of(separate_libraries(), names_library);
 }
 

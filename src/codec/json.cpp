@@ -126,7 +126,7 @@ CUDAPICK_DEFINE_JSON(Compiler, version, origins, defects, family, cxx, wrapper, 
                      uses_libcxx, runtime, include_dirs, link_dirs, studio, lowest_cuda, default_architecture)
 CUDAPICK_DEFINE_JSON(MpiWrapper, program, origin)
 CUDAPICK_DEFINE_JSON(Gpu, name, architecture)
-CUDAPICK_DEFINE_JSON(System, id, like, version, processor, glibc, runtime)
+CUDAPICK_DEFINE_JSON(System, id, like, version, processor, glibc, runtime, codename)
 CUDAPICK_DEFINE_JSON(Driver, cuda, library, gpus, status)
 CUDAPICK_DEFINE_JSON(Inventory, system, toolkits, compilers, project_compiler, libraries, driver, settings, findings,
                      mpi_wrappers, cuda_compiler, cross_processor)

@@ -42,7 +42,12 @@ System describe_system(Machine& machine) {
   const auto field = [&](const char* name) {
     return cleaned(Pattern(formatted("(?m)^{}=(.*)", name)).first_group(release));
   };
-  return {field("ID"), field("ID_LIKE"), Version::parse(field("VERSION_ID")).value_or(Version{}), processor_name()};
+  System system{field("ID"), field("ID_LIKE"), Version::parse(field("VERSION_ID")).value_or(Version{}),
+                processor_name()};
+  for (const char* name : {"UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"}) {
+    if (system.codename.empty()) system.codename = field(name);
+  }
+  return system;
 }
 
 Scope Scope::whole_machine() {

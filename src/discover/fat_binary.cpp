@@ -3,6 +3,7 @@
 #include <fstream>
 #include <utility>
 
+#include "catalog/gpu_images.hpp"
 #include "catalog/releases.hpp"
 #include "discover/toolkit_probe.hpp"
 #include "os/files.hpp"
@@ -20,6 +21,10 @@ constexpr uint64_t k_container_header = 16;
 constexpr uint64_t k_image_header = 64;
 constexpr uint16_t k_kind_ptx = 1;
 constexpr uint16_t k_kind_machine_code = 2;
+/// `nvcc --concat` compresses several images as one, and lists them in its header.
+constexpr uint16_t k_kind_bundle = 0x100;
+constexpr uint16_t k_header_version = 0x101;
+constexpr uint64_t k_largest_header = 1 << 20;
 constexpr uint64_t k_flag_lz4 = 0x2000;
 constexpr uint64_t k_flag_zstd = 0x8000;
 constexpr uint64_t k_flag_this_gpu_only = 0x100000;
@@ -31,7 +36,37 @@ struct Payload {
   uint64_t stored_size = 0;
   uint64_t size = UINT64_MAX;
   uint64_t flags = 0;
+  /// The image, within what the payload unpacks to.
+  uint64_t image_offset = 0;
+  uint64_t image_size = UINT64_MAX;
 };
+
+/// The headers of a bundle's images. Each has its offset in the bundle where others have their header's size.
+std::vector<std::string_view> bundled_headers(std::string_view header) {
+  const uint64_t table = number_at<uint32_t>(header, 20);
+  const auto count = number_at<uint32_t>(header, table);
+  std::vector<std::string_view> headers;
+  for (uint64_t at = table + 8; at + k_image_header <= header.size() && headers.size() < count;) {
+    // Text of any length, such as ptxas's options, may follow a header.
+    const bool is_header = number_at<uint16_t>(header, at + 2) == k_header_version;
+    if (is_header) headers.push_back(header.substr(at, k_image_header));
+    at += is_header ? k_image_header : 8;
+  }
+  return headers;
+}
+
+/// Nothing for code of another kind, such as LTO-IR.
+std::optional<GpuImage> image_with_header(std::string_view header) {
+  const auto kind = number_at<uint16_t>(header, 0);
+  const auto flags = number_at<uint64_t>(header, 40);
+  if (kind != k_kind_ptx && kind != k_kind_machine_code) return std::nullopt;
+  GpuImage image{number_at<uint16_t>(header, 28), "", kind == k_kind_ptx};
+  if ((flags & k_flag_this_family_only) != 0) image.variant = "f";
+  if ((flags & k_flag_this_gpu_only) != 0) image.variant = "a";
+  if (image.is_ptx)
+    image.needed_driver = first_release_with_ptx(number_at<uint16_t>(header, 26), number_at<uint16_t>(header, 24));
+  return image;
+}
 
 /// Older machine code has the release in its ELF version field, and newer in a note.
 Version release_of_machine_code(std::string_view cubin) {
@@ -94,28 +129,37 @@ class FatBinaryReader {
     Payload smallest;
     while (at + k_image_header <= end) {
       const std::string header = bytes_at(at, k_image_header);
-      const auto kind = number_at<uint16_t>(header, 0);
       const auto header_size = number_at<uint32_t>(header, 4);
       const auto stored_size = number_at<uint64_t>(header, 8);
       const auto flags = number_at<uint64_t>(header, 40);
       if (header_size < k_image_header || header_size > end - at || stored_size > end - at - header_size) break;
-      GpuImage image{number_at<uint16_t>(header, 28), "", kind == k_kind_ptx};
-      if ((flags & k_flag_this_family_only) != 0) image.variant = "f";
-      if ((flags & k_flag_this_gpu_only) != 0) image.variant = "a";
-      if (image.is_ptx)
-        image.needed_driver = first_release_with_ptx(number_at<uint16_t>(header, 26), number_at<uint16_t>(header, 24));
-      if (image.is_ptx || kind == k_kind_machine_code) module.insert(std::move(image));
-
       Payload payload{at + header_size, stored_size, stored_size, flags};
       if ((flags & (k_flag_lz4 | k_flag_zstd)) != 0) {
         payload.stored_size = std::min<uint64_t>(stored_size, number_at<uint32_t>(header, 16));
         payload.size = number_at<uint64_t>(header, 56);
       }
-      if (kind == k_kind_machine_code && payload.size < smallest.size) smallest = payload;
+      const auto add = [&](std::string_view image_header) {
+        const auto image = image_with_header(image_header);
+        if (image) module.insert(*image);
+        if (image && !image->is_ptx && payload.size < smallest.size) smallest = payload;
+      };
+      add(header);
+      const bool is_bundle = number_at<uint16_t>(header, 0) == k_kind_bundle && header_size <= k_largest_header;
+      const std::string whole_header = is_bundle ? bytes_at(at, header_size) : "";
+      for (const std::string_view inner : bundled_headers(whole_header)) {
+        payload.image_offset = number_at<uint32_t>(inner, 4);
+        payload.image_size = number_at<uint32_t>(inner, 8);
+        add(inner);
+      }
       at += header_size + stored_size;
     }
-    const std::string cubin = unpacked(smallest);
-    if (const Version release = release_of_machine_code(cubin); release.known()) m_code.toolkits.insert(release);
+    const std::string bytes = unpacked(smallest);
+    const std::string_view cubin =
+        std::string_view(bytes).substr(std::min<uint64_t>(smallest.image_offset, bytes.size()), smallest.image_size);
+    if (const Version release = release_of_machine_code(cubin); release.known()) {
+      m_code.toolkits.insert(release);
+      ++m_code.modules_by_toolkit[release];
+    }
     // Linking through nvcc adds an empty module for nvcc's default architecture.
     const bool is_empty = !cubin.empty() && cubin.size() <= k_largest_without_kernels && !contains(cubin, ".text.");
     if (!is_empty && !module.empty()) ++m_code.modules[module];
@@ -131,6 +175,12 @@ class FatBinaryReader {
 
 std::string GpuImage::name() const { return formatted("{}_{}{}", is_ptx ? "compute" : "sm", number, variant); }
 
+void GpuCode::add(const GpuCode& other) {
+  for (const auto& [module, count] : other.modules) modules[module] += count;
+  for (const auto& [release, count] : other.modules_by_toolkit) modules_by_toolkit[release] += count;
+  toolkits.insert(other.toolkits.begin(), other.toolkits.end());
+}
+
 GpuModule GpuCode::images() const {
   GpuModule all;
   for (const auto& [module, count] : modules) all.insert(module.begin(), module.end());
@@ -140,11 +190,7 @@ GpuModule GpuCode::images() const {
 GpuWay way_to_run(const GpuModule& module, const Gpu& gpu, const Driver& driver) {
   GpuWay best = GpuWay::none;
   for (const GpuImage& image : module) {
-    const bool is_same_family = image.number / 10 == gpu.architecture / 10;
-    const bool fits = image.variant == "a" ? image.number == gpu.architecture
-                                           : image.number <= gpu.architecture &&
-                                                 (is_same_family || (image.is_ptx && image.variant.empty()));
-    if (!fits) continue;
+    if (!image_fits(image.number, image.variant, image.is_ptx, gpu.architecture)) continue;
     if (!image.is_ptx) return GpuWay::machine_code;
     best = std::min(best, image.needed_driver <= driver.cuda ? GpuWay::ptx : GpuWay::ptx_too_new);
   }

@@ -29,7 +29,9 @@ struct GpuCode {
   std::map<GpuModule, int> modules;
   /// The releases that made its machine code.
   std::set<Version> toolkits;
+  std::map<Version, int> modules_by_toolkit;
 
+  void add(const GpuCode& other);
   [[nodiscard]] GpuModule images() const;
 };
 

@@ -185,7 +185,7 @@ std::vector<Shortfall> Shortfalls::with_new_toolkits(const std::vector<Version>&
     const GpuFit fit = gpu_fit(*toolkit, m_inventory.driver);
     const bool lacks_wished = std::ranges::any_of(
         wished, [&](const Architecture& one) { return !why_not_compilable(*toolkit, one).empty(); });
-    const Shortfall start{{part}, is_unpinned ? toolkit_install_command(m_inventory.system) : ""};
+    const Shortfall start{{part}, is_unpinned ? toolkit_install_command(m_inventory, m_needs) : ""};
     for (const Shortfall& way : completed(start, *toolkit, has_host, false)) {
       ranked.emplace_back(Demerits(lacks_wished, fit.obstacle.has_value(), way.parts.size(),
                                    part.release != own_release, !fit.required.empty()),

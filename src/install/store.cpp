@@ -1,6 +1,9 @@
 #include "install/store.hpp"
 
 #include "os/files.hpp"
+#include "os/folders.hpp"
+#include "os/ownership.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -42,7 +45,7 @@ uint64_t bytes_under(const Path& folder) {
 
 StoreChange::StoreChange(Path store, const std::function<void()>& on_wait) : m_store(std::move(store)) {
   std::error_code error;
-  fs::create_directories(m_store, error);
+  make_folders(m_store, error);
   refuse_if(error, "make", m_store);
   const Path lock_file = m_store / ".lock";
   m_lock = std::make_unique<FileLock>(lock_file, std::chrono::seconds(1));
@@ -63,9 +66,19 @@ StoreChange::~StoreChange() {
   std::error_code ignored;
   for (const Path& prefix : m_on_trial) fs::rename(beside(prefix, k_finished), beside(prefix, k_unfinished), ignored);
   sweep();
+  give_contents_to_owner(m_store);
 }
 
 Path StoreChange::begin(const std::string& name, const std::string& receipt) {
+  if constexpr (!k_on_windows) {
+    if (lies_in_temporary_home(m_store)) {
+      throw Error::cannot_write(
+          formatted("the home folder cannot be used, and programs must not depend on parts in {}, which any account "
+                    "could make again once it is cleared",
+                    m_store),
+          "name a lasting folder in CUDAPICK_DATA_DIR");
+    }
+  }
   // The package manager of a killed process may still be writing under a name that has just been swept.
   const auto is_taken = [&](const std::string& candidate) {
     return has(m_names_at_start, candidate) || has(m_names_at_start, candidate + k_finished) ||

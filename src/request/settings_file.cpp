@@ -173,6 +173,20 @@ std::optional<SettingsFile> read_if_ours(const Path& file) {
   return SettingsReader(file, read_user_text(file, k_size_limit)).read();
 }
 
+/// A pyproject.toml is another tool's file, and may be another account's. Its size or mode is then no fault.
+bool may_concern_us(const Path& file) {
+  constexpr uint64_t k_most_scanned = 64 << 20;
+  bool is_mentioned = false;
+  const uint64_t size = file_status(file).size;
+  const char* const mark = size > k_size_limit ? "tool.cudapick" : "cudapick";
+  scan_file(file, 0, std::min(size, k_most_scanned), [&](std::string_view piece) {
+    // Without the zeros of UTF-16.
+    is_mentioned = contains(lowercase(replaced(piece, std::string_view("\0", 1), "")), mark);
+    return is_mentioned;
+  });
+  return is_mentioned;
+}
+
 }  // namespace
 
 SettingsFile read_settings_file(const Path& file) { return read_if_ours(file).value_or(SettingsFile{file}); }
@@ -181,6 +195,7 @@ std::optional<SettingsFile> find_project_file(const Path& folder) {
   for (const Path& place : folders_upwards(folder)) {
     for (const std::string_view name : {k_project_file_name, k_python_file_name}) {
       if (file_status(place / name).type != FileType::file) continue;
+      if (name == k_python_file_name && !may_concern_us(place / name)) continue;
       if (auto found = read_if_ours(place / name)) return found;
     }
   }

@@ -14,11 +14,6 @@ std::string reinstall_command(const PackageFamily* family, const Version& releas
                   replaced(family->nvidia_toolkit, "{}", formatted("{}-{}", release.major(), release.minor())));
 }
 
-std::string library_command(const PackageFamily* family, const LibraryKind& kind, const std::string& cuda_major) {
-  const std::string packages = family == nullptr ? "" : kind.system_packages.*family->libraries;
-  return packages.empty() ? "" : family->install + " " + replaced(packages, "{}", cuda_major);
-}
-
 }  // namespace
 
 std::string how_to_mend(const System& system, const Toolkit& toolkit) {
@@ -45,7 +40,7 @@ std::string how_to_replace(const System& system, const Library& library, int cud
   const std::string major = std::to_string(cuda_major);
   if (is_wheel) return formatted("`pip install --force-reinstall {}`", replaced(kind.wheel, "{}", major));
   return install_remedy(formatted("a whole {} for CUDA {}", kind.title, major),
-                        library_command(package_family(system), kind, major),
+                        library_install_command(system, kind, cuda_major),
                         formatted("--cuda {} --with {}", major, library.name));
 }
 

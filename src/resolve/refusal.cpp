@@ -69,7 +69,7 @@ class Refusal {
                        : "looked in the CUDA variables, PATH, /usr/local, /opt, conda, pip, Spack, Nix and modules"};
     const std::string install =
         is_windows() ? "install one with NVIDIA's installer"
-                     : install_remedy("one", pins.empty() ? toolkit_install_command(m_inventory.system) : "",
+                     : install_remedy("one", pins.empty() ? toolkit_install_command(m_inventory, m_needs) : "",
                                       install_flags(m_needs.request, "", {"cuda", "with", "arch", "std"}));
     set_remedy(finding, install + (by_version ? "" : "; if it lies elsewhere, name its folder with `--cuda`"), true);
     return finding;

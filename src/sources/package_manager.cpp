@@ -4,6 +4,7 @@
 #include "discover/candidates.hpp"
 #include "discover/python_environment.hpp"
 #include "machine/typed_path.hpp"
+#include "os/ownership.hpp"
 #include "os/system.hpp"
 
 namespace cudapick {
@@ -60,6 +61,17 @@ Path python_of_uv(Machine& machine, const Path& uv) {
   return result.succeeded() ? Path(std::string(trimmed(result.output))) : Path();
 }
 
+std::string remedy_for_failure(const std::string& manager, std::string_view output) {
+  static const Pattern k_too_old(
+      "unknown command|no such option|unrecognized (arguments|subcommand)|unexpected argument");
+  if (contains(output, "No space left") || contains(output, "quota exceeded"))
+    return "free some space, or name other folders in CUDAPICK_DATA_DIR and CUDAPICK_CACHE_DIR";
+  if (!k_too_old.found_in(output))
+    return formatted("check the network, and {}'s own settings for mirrors, proxies and certificates", manager);
+  return formatted("this {} is too old: {}", manager,
+                   manager == "pip" ? "`python3 -m pip install --upgrade pip`, or install uv" : "update it");
+}
+
 }  // namespace
 
 PackageManager::PackageManager(Strings command, std::string name, Environment environment, Path downloads)
@@ -73,10 +85,12 @@ PackageManager::PackageManager(Strings command, std::string name, Environment en
 
 ProcessResult PackageManager::run(const Strings& arguments, bool downloads_packages) const {
   std::error_code ignored;
-  std::filesystem::create_directories(m_downloads, ignored);
+  make_folders(m_downloads, ignored);
   Command command{m_command, m_environment, m_downloads, std::chrono::minutes(downloads_packages ? 360 : 15), 64 << 20};
   append(command.arguments, arguments);
-  return run_captured(command);
+  ProcessResult result = run_captured(command);
+  give_contents_to_owner(m_downloads);
+  return result;
 }
 
 void PackageManager::fail(const std::string& job, const ProcessResult& result, std::string_view output) const {
@@ -85,12 +99,9 @@ void PackageManager::fail(const std::string& job, const ProcessResult& result, s
     if (!trimmed(line).empty()) add_once(lines, std::string(trimmed(line).substr(0, 300)));
     if (lines.size() > k_most_lines) lines.erase(lines.begin());
   }
-  const bool is_full = contains(output, "No space left") || contains(output, "quota exceeded");
-  throw Error(
-      {code::install_failed, Severity::error, formatted("{} could not {}: it {}", m_name, job, result.how_it_ended()),
-       is_full ? "free some space, or name other folders in CUDAPICK_DATA_DIR and CUDAPICK_CACHE_DIR"
-               : formatted("check the network, and {}'s own settings for mirrors, proxies and certificates", m_name),
-       lines});
+  throw Error({code::install_failed, Severity::error,
+               formatted("{} could not {}: it {}", m_name, job, result.how_it_ended()),
+               remedy_for_failure(m_name, output), lines});
 }
 
 PackageManagers find_package_managers(Machine& machine, const Needs& needs, const Path& downloads) {

@@ -128,25 +128,6 @@ def test_what_was_asked_for_is_compared(cudapick, programs, flags):
 
 
 @with_real_toolkits
-@pytest.mark.parametrize(
-    ("include", "expected"),
-    [
-        ("#include <cublas_v2.h>", ["toolkits-mixed"]),
-        ("#ifdef BLAS\n#include <cublas_v2.h>\n#endif\n/*\n#include <cublas.h>\n*/", []),
-    ],
-)
-def test_a_component_that_a_bare_nvcc_took_from_another_release(cudapick, tmp_path, include, expected):
-    fake.write(tmp_path / "old/cuda_runtime_api.h", "#define CUDART_VERSION 11080\n")
-    for name in ("cublas_v2.h", "cublas_api.h"):
-        fake.write(tmp_path / "old" / name, "")
-    source = fake.write(tmp_path / "project/blas.cu", f"{include}\n{KERNEL}{MAIN}")
-    toolkit = parts.part("nvidia-12.4")
-    env = {"CUDA_HOME": str(toolkit), "CPLUS_INCLUDE_PATH": str(tmp_path / "old")}
-    subprocess.run([toolkit / "bin/nvcc", source], cwd=source.parent, env=cudapick.env | env, check=True)
-    assert codes(cudapick.json("audit", "project", env=env)) == expected
-
-
-@with_real_toolkits
 @pytest.mark.parametrize(("copy", "expected"), [("nccl-cu12", []), ("nccl-cu13", ["nccl-mismatch"])])
 def test_a_static_library_is_judged_with_the_nccl_that_its_users_will_link(cudapick, tmp_path, copy, expected):
     (tmp_path / "one.cpp").write_text("#include <nccl.h>\n")

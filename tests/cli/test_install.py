@@ -104,7 +104,10 @@ def test_what_a_killed_install_left_is_never_offered_and_is_swept(cudapick, stor
     child, manager = start_hanging_install(cudapick, store)
     child.kill()
     child.wait()
-    os.kill(manager, signal.SIGKILL)
+    deadline = time.monotonic() + 10
+    while Path(f"/proc/{manager}/exe").exists():
+        assert time.monotonic() < deadline, "the package manager outlives cudapick"
+        time.sleep(0.01)
     assert contents(store) and cudapick.json("uninstall", "--dry-run")["plan"] == []
     cudapick("uninstall", status=0)
     assert not contents(store)

@@ -205,3 +205,28 @@ def test_what_root_makes_in_a_users_home_is_the_users(cudapick, tmp_path):
     cudapick("list", env={"CUDA_HOME": fake.nvidia(tmp_path / "kit")})
     made = list(Path(cudapick.home).rglob("*"))
     assert len(made) > 3 and {path.lstat().st_uid for path in made} == {4321}
+
+
+def test_a_variable_without_bearing_adds_nothing_to_the_cache(warm):
+    warm(status=0)
+    before = sorted(entries(warm).iterdir())
+    warm(env={"GITHUB_PATH": "/run/step-1", "CURSOR_TRACE_ID": "1"}, status=0)
+    assert sorted(entries(warm).iterdir()) == before
+
+
+@pytest.mark.parametrize(("last_line", "status"), [("# cudapick is not used", 0), ("[tool.cudapick]", 2)])
+def test_a_huge_pyproject_matters_only_if_it_has_settings(warm, tmp_path, last_line, status):
+    fake.write(tmp_path / "pyproject.toml", "# a comment\n" * 100_000 + last_line)
+    warm(cwd=tmp_path, status=status)
+
+
+def test_an_unreadable_pyproject_stops_nothing(warm, tmp_path):
+    fake.write(tmp_path / "pyproject.toml", '[tool.cudapick]\ncuda = "1"\n').chmod(0)
+    bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    subprocess.run([*bound, warm.program, "list"], env=warm.env, cwd=tmp_path, capture_output=True, check=True)
+
+
+def test_an_old_pip_is_told_from_a_missing_network(cudapick, tmp_path):
+    fake.script(tmp_path / "bin/pip", "echo 'ERROR: unknown command \"index\"' >&2; exit 1")
+    said = cudapick("install", "--dry-run", "--cuda", "13.77", env={"PATH": tmp_path / "bin"}, status=1).stderr
+    assert "this pip is too old" in said and "network" not in said

@@ -82,6 +82,27 @@ TEST(FatBinary, SkipsPaddingAndModulesWithoutKernels) {
   EXPECT_THAT(code.toolkits, ElementsAre(Version{{12, 4}}));
 }
 
+/// As `nvcc --concat` of CUDA 13.5 lays it out, without compression: PTX with some text after its header, and sm_90a.
+std::string bundle() {
+  const auto image = [](int kind, int offset, int size, int architecture, uint64_t flags) {
+    return bytes_of(kind, 2) + bytes_of(0x101, 2) + bytes_of(offset) + bytes_of(size, 8) + bytes_of(0) + bytes_of(64) +
+           bytes_of(5, 2) + bytes_of(9, 2) + bytes_of(architecture) + bytes_of(0, 8) + bytes_of(flags, 8) +
+           std::string(16, '\0');
+  };
+  const std::string table = image(1, 0, 8, 80, 0) + "-O3 --verbose   " + image(2, 8, 64, 90, 0x100000);
+  const std::string payload = ".version" + container(90, ".text.k").substr(80);
+  const std::string all = image(0x100, 72 + static_cast<int>(table.size()), 72, 0, 0) + bytes_of(2) +
+                          bytes_of(table.size() + 8) + table + payload;
+  return bytes_of(0xba55ed50) + bytes_of(1, 2) + bytes_of(16, 2) + bytes_of(all.size(), 8) + all;
+}
+
+TEST(FatBinary, ReadsTheImagesOfABundle) {
+  const GpuCode code = code_in(bundle());
+  EXPECT_THAT(mapped(code.images(), &GpuImage::name), ElementsAre("compute_80", "sm_90a"));
+  EXPECT_EQ(code.images().begin()->needed_driver.text(), "13.5");
+  EXPECT_THAT(code.toolkits, ElementsAre(Version{{12, 4}}));
+}
+
 TEST(FatBinary, ACutContainerGivesNothing) {
   EXPECT_THAT(code_in(container(90, ".text.k").substr(0, 100)).modules, IsEmpty());
 }

@@ -26,6 +26,12 @@ TEST(GpuSupport, MachineCodeRunsOnLaterGpusOfItsMajor) {
   EXPECT_EQ(on_gpu({{{80}}}, 90), "no-kernel-image!");
 }
 
+TEST(GpuSupport, AJetsonsMachineCodeRunsOnlyOnThatJetson) {
+  EXPECT_EQ(on_gpu({{{87}}}, 87), "");
+  EXPECT_EQ(on_gpu({{{87}}}, 89), "no-kernel-image!");
+  EXPECT_EQ(on_gpu({{{72}}}, 75), "no-kernel-image!");
+}
+
 TEST(GpuSupport, VariantsAreNarrower) {
   EXPECT_EQ(on_gpu({{{100, "a"}}}, 103), "no-kernel-image!");
   EXPECT_EQ(on_gpu({{{100, "f"}}}, 103), "");

@@ -1,6 +1,7 @@
 #include "builds/cmake/system.hpp"
 
 #include "builds/cmake/folder.hpp"
+#include "builds/cmake/own_choices.hpp"
 #include "builds/graph/msbuild_graph.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
@@ -20,12 +21,7 @@ BuildFolder CMake::read_folder(const Path& folder) const {
     build.nvcc = cmake.toolchain->nvcc;
     build.release = cmake.toolchain->version.release();
   }
-  // A compiler that CMake found, or took from CUDACXX, has the type FILEPATH. cudapick notes the flags that it saw.
-  const std::string text = read_file(build.folder / "CMakeCache.txt").value_or("");
-  const std::string pins = read_file(build.folder / "CMakeFiles/cudapick-pins").value_or("");
-  build.is_own_choice = contains(text, "\nCMAKE_CUDA_COMPILER:STRING=") || contains(pins, "CUDA") ||
-                        contains(text, "\nCMAKE_CUDA_COMPILER:UNINITIALIZED=") ||
-                        contains(text, "\nCUDAToolkit_ROOT:UNINITIALIZED=");
+  build.own = own_cmake_choices(build.folder);
   return build;
 }
 

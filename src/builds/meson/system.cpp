@@ -26,7 +26,7 @@ BuildFolder Meson::read_folder(const Path& folder) const {
   const std::string command = read_file(build.folder / "meson-private/cmd_line.txt").value_or("");
   for (const std::string& line : lines_of(command)) {
     if (!line.starts_with("native_file") || !build.nvcc.is_absolute()) continue;
-    build.is_own_choice = contains(line, ",") || !contains(line, "/settings/");
+    build.own = OwnChoices::all(contains(line, ",") || !contains(line, "/settings/"));
   }
   return build;
 }

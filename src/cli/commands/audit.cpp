@@ -47,6 +47,7 @@ std::string as_json(const AuditReport& report) {
                     {"kind", kind_name(report)},
                     {"parts", parts},
                     {"binaries", mapped(report.binaries, binary_json)},
+                    {"not_checked", report.not_checked},
                     {"findings", report.findings}}) +
          "\n";
 }
@@ -78,6 +79,10 @@ void print(const AuditReport& report, bool has_gpu, Console& console) {
   if (report.binaries.size() > k_most_binaries_shown)
     console.answer(
         formatted("and {} more binaries, which --json lists\n", report.binaries.size() - k_most_binaries_shown));
+  if (!report.not_checked.empty()) {
+    console.answer(
+        formatted("Not checked: {}. `cudapick run` sees what a build uses.\n", joined(report.not_checked, "; ")));
+  }
   for (const Finding& finding : report.findings) console.answer(console.describe(finding, Stream::output));
   if (!report.findings.empty()) return;
   const bool has_cuda =

@@ -1,10 +1,11 @@
 #include "discover/places/installed.hpp"
 
 #include "discover/places/places.hpp"
+#include "os/folders.hpp"
 
 namespace cudapick {
 
-Path store_folder(const Path& data_folder) { return data_folder / "installed"; }
+Path store_folder(const Path& data_folder) { return data_folder / k_store_name; }
 
 std::vector<Path> prefixes_marked(const Path& store, const Strings& names, std::string_view ending) {
   std::vector<Path> prefixes;

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 
+#include "os/archive.hpp"
 #include "os/files.hpp"
 
 namespace cudapick {
@@ -135,13 +136,13 @@ void visit_open_symbols(Elf* elf, const std::function<void(const ElfSymbol&)>& v
   }
 }
 
-void with_open_elf(const Path& file, const std::function<void(Elf*)>& use) {
+void with_open_elf(const Path& file, const std::function<void(Elf*, int descriptor)>& use) {
   static const bool k_ready = elf_version(EV_CURRENT) != EV_NONE;
   if (!k_ready || file_status(file).type != FileType::file) return;
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return;
   const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_begin(descriptor, ELF_C_READ, nullptr), elf_end);
-  if (elf) use(elf.get());
+  if (elf) use(elf.get(), descriptor);
   close(descriptor);
 }
 
@@ -149,12 +150,28 @@ void with_open_elf(const Path& file, const std::function<void(Elf*)>& use) {
 
 std::optional<ElfFacts> read_elf(const Path& file) {
   std::optional<ElfFacts> facts;
-  with_open_elf(file, [&](Elf* elf) { facts = read_open_elf(elf); });
+  with_open_elf(file, [&](Elf* elf, int /*descriptor*/) { facts = read_open_elf(elf); });
   return facts;
 }
 
+std::vector<ElfFacts> read_archive_members(const Path& file) {
+  std::vector<ElfFacts> members;
+  with_open_elf(file, [&](Elf* archive, int descriptor) {
+    for (Elf_Cmd command = ELF_C_READ; command != ELF_C_NULL && elf_kind(archive) == ELF_K_AR;) {
+      const std::unique_ptr<Elf, decltype(&elf_end)> member(elf_begin(descriptor, command, archive), elf_end);
+      if (!member) return;
+      if (auto facts = read_open_elf(member.get())) {
+        for (ElfSection& section : facts->sections) section.offset += static_cast<uint64_t>(elf_getbase(member.get()));
+        members.push_back(std::move(*facts));
+      }
+      command = elf_next(member.get());
+    }
+  });
+  return members;
+}
+
 void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit) {
-  with_open_elf(file, [&](Elf* elf) { visit_open_symbols(elf, visit); });
+  with_open_elf(file, [&](Elf* elf, int /*descriptor*/) { visit_open_symbols(elf, visit); });
 }
 
 }  // namespace cudapick
