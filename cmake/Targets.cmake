@@ -25,6 +25,9 @@ endif()
 
 include(cmake/Layers.cmake)
 add_subdirectory(src)
+if(NOT WIN32)
+  include(cmake/Watcher.cmake)
+endif()
 
 get_property(layers GLOBAL PROPERTY cudapick_layers)
 list(REMOVE_ITEM layers cudapick_cli)

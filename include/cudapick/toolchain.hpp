@@ -17,7 +17,17 @@ struct VariableChange {
   char separator = 0;
 };
 
-enum class MechanismKind { variables, search_paths, view, launcher, header_repair, guard_headers, shims, run_paths };
+enum class MechanismKind {
+  variables,
+  search_paths,
+  view,
+  launcher,
+  header_repair,
+  guard_headers,
+  shims,
+  run_paths,
+  watcher
+};
 
 /// One way in which the hand-over steers a build, and why this machine needs it.
 struct Mechanism {
@@ -48,6 +58,14 @@ struct Handover {
   Path cmake_script;
   Path meson_file;
   std::vector<Mechanism> mechanisms;
+  /// The root for whatever a build may write down: the toolkit's own where its layout allows, else `root`.
+  Path real_root;
+  /// The same for each library that is shipped apart.
+  std::map<std::string, Path> library_roots;
+  /// The leading parts of `variables` that are only for links which nothing steers.
+  std::vector<VariableChange> link_variables;
+  /// What the launcher and the watcher read.
+  Path steering;
   /// Clang as builds see it, where it compiles the CUDA files.
   Path clang;
 };

@@ -46,6 +46,9 @@ class BuildSystem {
   /// Picks again with what the command and its folder say, and runs the tool. Nothing when the tool has been asked
   /// for something that involves no toolchain. A folder that cannot be kept, or a mix, is thrown as an Error.
   virtual std::optional<ProcessResult> stand_in(Session& session, const BuildTool& tool) const = 0;
+  /// The answer for a folder that is to be built by Make or Ninja, which keeps the toolchain that it was configured
+  /// with.
+  virtual Answer pick_for(Session& session, const Path& folder) const = 0;
 
   /// Whether it has configured the folder.
   [[nodiscard]] virtual bool owns(const Path& folder) const = 0;

@@ -6,6 +6,8 @@
 #include "discover/compilers.hpp"
 #include "discover/nvcc_location.hpp"
 #include "discover/toolkit_probe.hpp"
+#include "handover/handover.hpp"
+#include "os/programs.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
 
@@ -70,16 +72,20 @@ void prepend_flags(Command& command, const std::string& variable, const Strings&
   if (!flags.empty()) command.environment[variable].insert(0, sh_command(flags) + " ");
 }
 
-std::string without_shims(Machine& machine, const std::string& search_path) {
-  const Path shims = machine.data_folder() / "shims";
+std::string without_shims(const std::string& search_path) {
   Strings folders = split_exactly(search_path, k_path_separator);
-  std::erase_if(folders, [&](const std::string& folder) { return lies_under(folder, shims); });
+  // They may be another account's, or another installation's.
+  std::erase_if(folders, [](const Path folder) {
+    return folder.parent_path().filename() == "shims" &&
+           (is_shim(program_file(folder / "cmake")) || is_shim(program_file(folder / "meson")));
+  });
   return joined(folders, {&k_path_separator, 1});
 }
 
 Environment environment_for_tool(Session& session, Toolchain toolchain, const Request& request) {
+  toolchain.handover = without_link_variables(std::move(toolchain.handover));
   for (VariableChange& change : toolchain.handover.variables) {
-    if (change.name == "PATH" && change.value) change.value = without_shims(session.machine(), *change.value);
+    if (change.name == "PATH" && change.value) change.value = without_shims(*change.value);
   }
   return session.environment_for(toolchain, request);
 }

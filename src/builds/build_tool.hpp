@@ -12,10 +12,9 @@ struct BuildTool {
   std::function<void(const Answer&)> report;
   /// Runs the tool, or only shows how it would be run.
   std::function<ProcessResult(const Command&)> start;
+  /// Runs the tool as if cudapick were not there. Only a shim has it: its command may be for a project without CUDA.
+  std::function<ProcessResult()> start_alone;
 };
-
-/// For Python, pip or uv, where a setup.py that spells out /usr/local/cuda would get another toolkit. Else nothing.
-std::optional<ProcessResult> run_python(Session& session, const BuildTool& tool);
 
 void prepend_flags(Command& command, const std::string& variable, const Strings& flags);
 
@@ -33,8 +32,9 @@ struct FolderToolchain {
 /// The answer for `request`, keeping the folder's toolchain if that meets it and works.
 Answer pick_for_folder(Session& session, const Request& request, const std::optional<FolderToolchain>& kept);
 
-/// The toolchain's environment without the shims, which must not be found again by a wrapper around the real tool.
+/// The toolchain's environment without the shims, which must not be found again by a wrapper around the real tool, and
+/// without flags for every link.
 Environment environment_for_tool(Session& session, Toolchain toolchain, const Request& request);
-std::string without_shims(Machine& machine, const std::string& search_path);
+std::string without_shims(const std::string& search_path);
 
 }  // namespace cudapick

@@ -3,8 +3,8 @@
 namespace cudapick {
 
 const Strings& mechanism_names() {
-  static const Strings k_names = {"variables",     "search-paths",  "view",  "launcher",
-                                  "header-repair", "guard-headers", "shims", "run-paths"};
+  static const Strings k_names = {"variables",     "search-paths", "view",      "launcher", "header-repair",
+                                  "guard-headers", "shims",        "run-paths", "watcher"};
   return k_names;
 }
 

@@ -92,6 +92,12 @@ std::array<Strings, 32> variables_by_use() {
   return lists;
 }
 
+std::string numbers_of(const std::vector<Architecture>& architectures, const char* separator) {
+  Strings numbers;
+  for (const Architecture& one : architectures) add_once(numbers, std::to_string(one.number));
+  return joined(numbers, separator);
+}
+
 }  // namespace
 
 const Strings& variables_that(Use use) {
@@ -125,6 +131,15 @@ const std::vector<ArchitectureVariable>& architecture_variables() {
       {"TORCH_CUDA_ARCH_LIST", torch_architectures},
       {"CUPY_NVCC_GENERATE_CODE", [](List list) { return joined(code_specifications(list), ";"); }},
       {"NVCC_GENCODE", [](List list) { return joined(gencode_flags(list), " "); }},
+      {"FLASH_ATTN_CUDA_ARCHS", [](List list) { return numbers_of(list, ";"); }},
+      {"TCNN_CUDA_ARCHITECTURES", [](List list) { return numbers_of(list, ";"); }},
+      {"FLASHINFER_CUDA_ARCH_LIST",
+       [](List list) {
+         const auto dotted = [](const Architecture& one) {
+           return formatted("{}.{}{}", one.number / 10, one.number % 10, one.variant);
+         };
+         return joined(mapped(list, dotted), " ");
+       }},
       // Rust's CUDA build helpers take a single one.
       {"CUDA_COMPUTE_CAP", [](List list) { return list.size() == 1 ? std::to_string(list[0].number) : ""; }},
   };

@@ -86,7 +86,8 @@ SessionOptions Invocation::session_options(Inheritance inheritance) {
           cache_use,
           inheritance,
           [this](const std::string& text) { console.progress(text); },
-          [this](const std::string& text) { console.say(Console::printable(text)); }};
+          [this](const std::string& text) { console.say(Console::printable(text)); },
+          project_folder};
 }
 
 Session Invocation::session(Inheritance inheritance) {

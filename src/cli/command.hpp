@@ -24,6 +24,8 @@ struct Invocation {
   std::map<std::string, Strings> options;
   Strings operands;
   Console console;
+  /// Where the user's command says that its project lies.
+  Path project_folder;
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   /// The last value given; empty when there is none.

@@ -16,9 +16,7 @@ void announce(Console& console, const Answer& answer) {
 }
 
 std::optional<ProcessResult> run_build_tool(Session& session, const BuildTool& tool) {
-  const std::string name = lowercase(tool.program.stem().string());
   if (const BuildSystem* system = build_system_named(tool.program)) return system->stand_in(session, tool);
-  if (name.starts_with("python") || name.starts_with("pip") || name == "uv") return run_python(session, tool);
   return std::nullopt;
 }
 

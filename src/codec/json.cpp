@@ -135,7 +135,7 @@ CUDAPICK_DEFINE_JSON(VariableChange, name, value, separator)
 
 CUDAPICK_DEFINE_JSON(CMakeVariable, name, type, value)
 CUDAPICK_DEFINE_JSON(Handover, root, nvcc, view, unaided, variables, cmake_variables, compile_flags, link_flags,
-                     cmake_script, meson_file, mechanisms, clang)
+                     cmake_script, meson_file, mechanisms, clang, real_root, library_roots, link_variables, steering)
 CUDAPICK_DEFINE_JSON(Toolchain, toolkit, host, host_is_pinned, project_compiler, replaces_project_compiler, libraries,
                      architectures, architectures_are_pinned, standard, allows_unsupported_compiler, repaired_functions, verdict, proof_seconds,
                      toolkit_pin, toolkit_reason, host_reason, architecture_reason, handover, mpi_wrapper, cuda_compiler,

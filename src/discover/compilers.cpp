@@ -10,18 +10,12 @@
 #include "discover/mpi_wrapper.hpp"
 #include "discover/windows/msvc.hpp"
 #include "machine/typed_path.hpp"
+#include "model/nvcc_arguments.hpp"
 #include "os/system.hpp"
 #include "request/needs.hpp"
 
 namespace cudapick {
 namespace {
-
-/// How many words from `index` on are a `-ccbin` with its value.
-size_t ccbin_length(const Strings& flags, size_t index) {
-  const std::string option = flags[index].substr(0, flags[index].find('='));
-  if (option != "-ccbin" && option != "--compiler-bindir") return 0;
-  return option == flags[index] && index + 1 < flags.size() ? 2 : 1;
-}
 
 Path program_named_by(Machine& machine, const Strings& words) {
   if (words.empty()) return {};
@@ -118,18 +112,17 @@ class CompilerSearch {
 
 std::string ccbin_among(const Strings& flags) {
   std::string value;
-  for (size_t i = 0; i < flags.size(); ++i) {
-    const size_t length = ccbin_length(flags, i);
-    if (length == 1 && contains(flags[i], "=")) value = flags[i].substr(flags[i].find('=') + 1);
-    if (length == 2) value = flags[++i];
+  for (const Argument& argument : nvcc_arguments(flags)) {
+    if (argument.option == "-ccbin") value = argument.value;
   }
   return value;
 }
 
 Strings without_ccbin(const Strings& flags) {
   Strings rest;
-  for (size_t i = 0; i < flags.size(); i += std::max<size_t>(1, ccbin_length(flags, i))) {
-    if (ccbin_length(flags, i) == 0) rest.push_back(flags[i]);
+  for (const Argument& argument : nvcc_arguments(flags)) {
+    for (size_t index = argument.first; argument.option != "-ccbin" && index <= argument.last; ++index)
+      rest.push_back(flags[index]);
   }
   return rest;
 }

@@ -4,6 +4,7 @@
 #include "handover/handover.hpp"
 #include "os/shell_hints.hpp"
 #include "os/system.hpp"
+#include "preload/names.hpp"
 
 namespace cudapick {
 namespace {
@@ -73,7 +74,22 @@ Environment activated(const Environment& own, const Handover& handover, const Re
   return environment;
 }
 
+Environment without_watcher(Environment environment) {
+  const Strings setting = split_exactly(value_of(environment, k_watch_variable), '|');
+  for (const char* name : {k_watch_variable, k_step_variable, k_steered_variable, k_stood_in_variable})
+    environment.erase(name);
+  if (setting.size() < 2) return environment;
+  for (const auto& [name, entry] : {std::pair{"LD_PRELOAD", setting[1]}, {"ASAN_OPTIONS", k_asan_option}}) {
+    Strings entries = split(value_of(environment, name), ":");
+    if (const auto ours = std::ranges::find(entries, entry); ours != entries.end()) entries.erase(ours);
+    environment = with_changes(std::move(environment),
+                               {{name, entries.empty() ? std::nullopt : std::optional(joined(entries, ":"))}});
+  }
+  return environment;
+}
+
 Deactivated deactivated(Environment environment) {
+  environment = without_watcher(std::move(environment));
   std::string text;
   for (int number = 1; environment.contains(piece_name(number)); ++number)
     text += environment.extract(piece_name(number)).mapped();

@@ -9,6 +9,8 @@ namespace cudapick {
 /// The user's environment with a hand-over applied and recorded.
 Environment activated(const Environment& own, const Handover& handover, const Request& request);
 
+Environment without_watcher(Environment environment);
+
 struct Deactivated {
   /// As it was before, with what the user has changed since.
   Environment environment;
@@ -18,6 +20,7 @@ struct Deactivated {
   Strings overridden;
 };
 
+/// The watcher of an enclosing `run` is taken off too, so that it does not see cudapick's own trials.
 Deactivated deactivated(Environment environment);
 
 }  // namespace cudapick

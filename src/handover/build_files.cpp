@@ -1,5 +1,6 @@
 #include "handover/build_files.hpp"
 
+#include "catalog/compiler_names.hpp"
 #include "catalog/libraries.hpp"
 #include "handover/survey.hpp"
 #include "machine/typed_path.hpp"
@@ -8,6 +9,23 @@
 
 namespace cudapick {
 namespace {
+
+constexpr std::string_view k_choose = R"cmake(
+# An entry of the user's or the project's stays. One that an earlier choice left in a folder without CUDA does not.
+function(_cudapick_choose name type value)
+  get_property(origin CACHE ${{name}} PROPERTY HELPSTRING)
+  if(NOT DEFINED CACHE{{${{name}}}} OR origin STREQUAL "{0}")
+    set(${{name}} "${{value}}" CACHE ${{type}} "{0}" FORCE)
+  endif()
+endfunction()
+)cmake";
+
+constexpr std::string_view k_hook_project = R"cmake(
+_cudapick_choose(CMAKE_PROJECT_INCLUDE_BEFORE FILEPATH {0})
+if(NOT CMAKE_PROJECT_INCLUDE_BEFORE STREQUAL {0})
+  _cudapick_choose(CMAKE_PROJECT_INCLUDE FILEPATH {0})
+endif()
+)cmake";
 
 constexpr std::string_view k_add_flags = R"cmake(
 # The cache's flags if the user gave some, else those that CMake will take from the environment.
@@ -47,9 +65,9 @@ std::vector<CMakeVariable> sysroot_variables(Machine& machine, const Toolchain& 
 }  // namespace
 
 std::vector<CMakeVariable> cmake_variables(Machine& machine, const Toolchain& toolchain, const Handover& handover) {
-  const std::string root = handover.root.generic_string();
+  const std::string root = handover.real_root.generic_string();
   const std::string headers = root + "/include";
-  const std::string host = toolchain.host.cxx.generic_string();
+  const std::string host = toolchain.ccbin().generic_string();
   std::vector<CMakeVariable> variables = {{"CMAKE_CUDA_HOST_COMPILER", "FILEPATH", host},
                                           {"CUDAToolkit_ROOT", "PATH", root},
                                           // For projects' own finders, which skip their search when these are set.
@@ -60,7 +78,7 @@ std::vector<CMakeVariable> cmake_variables(Machine& machine, const Toolchain& to
                                           {"CUDA_HOST_COMPILER", "FILEPATH", host}};
   // CUDACXX may name Clang or carry arguments, which this variable would lose.
   const Strings named = typed_command(machine, machine.variable("CUDACXX"));
-  if (named.empty() || (named.size() == 1 && !contains(named[0], "clang"))) {
+  if (named.empty() || (named.size() == 1 && !is_named_other_cuda_compiler(named[0]))) {
     variables.insert(variables.begin(), {"CMAKE_CUDA_COMPILER", "FILEPATH", handover.nvcc.generic_string()});
   }
   if (!toolchain.architectures.empty() && (toolchain.architectures_are_pinned || !machine.is_set("CUDAARCHS"))) {
@@ -69,35 +87,36 @@ std::vector<CMakeVariable> cmake_variables(Machine& machine, const Toolchain& to
   append(variables, sysroot_variables(machine, toolchain));
   for (const Library& library : toolchain.libraries) {
     const LibraryKind& kind = library_kind(library.name);
-    if (kind.is_separate) variables.push_back({kind.root_variables()[0], "PATH", root});
+    if (kind.is_separate)
+      variables.push_back({kind.root_variables()[0], "PATH", handover.library_roots.at(library.name).generic_string()});
   }
   return variables;
 }
 
-std::string cmake_script(const Handover& handover) {
-  std::string script = "# Written by cudapick.\n";
-  for (const auto& [name, type, value] : handover.cmake_variables) {
-    // Even without FORCE, set() would turn a bare program name from -D into a path below the current folder.
-    script += formatted("if(NOT DEFINED CACHE{{{0}}})\n  set({0} {1} CACHE {2} \"Chosen by cudapick\")\nendif()\n",
-                        name, cmake_quoted(value), type);
+std::string cmake_script(const Handover& handover, const Path& project_hook) {
+  std::string script = "# Written by cudapick.\n" + formatted(k_choose, k_cmake_entry_mark);
+  std::vector<CMakeVariable> variables = handover.cmake_variables;
+  if (handover.real_root != handover.root) {
+    // The root is the toolkit's own, and its nvcc must still be the launcher.
+    const std::string nvcc = handover.nvcc.generic_string();
+    append(variables, {{"CMAKE_PROGRAM_PATH", "PATH", handover.nvcc.parent_path().generic_string()},
+                       {"CUDAToolkit_NVCC_EXECUTABLE", "FILEPATH", nvcc},
+                       {"CUDA_NVCC_EXECUTABLE", "FILEPATH", nvcc},
+                       {"CUDA_TOOLKIT_ROOT_DIR_INTERNAL", "PATH", handover.real_root.generic_string()},
+                       {"CUDA_TOOLKIT_TARGET_DIR_INTERNAL", "PATH", handover.real_root.generic_string()}});
   }
-  script += formatted(k_lead_prefix_path, cmake_quoted(handover.root.generic_string()));
-  return script + cmake_flags_script(handover.compile_flags, handover.link_flags);
+  for (const auto& [name, type, value] : variables)
+    script += formatted("_cudapick_choose({} {} {})\n", name, type, cmake_quoted(value));
+  if (!project_hook.empty()) script += formatted(k_hook_project, cmake_quoted(project_hook.generic_string()));
+  script += formatted(k_lead_prefix_path, cmake_quoted(handover.real_root.generic_string()));
+  return script + cmake_flags_script(handover.compile_flags);
 }
 
-std::string cmake_flags_script(const Strings& compile_flags, const Strings& link_flags) {
-  if (compile_flags.empty() && link_flags.empty()) return "";
-  std::string script(k_add_flags);
-  const auto add_flags = [&](const char* variable, const char* environment, const Strings& flags) {
-    if (!flags.empty())
-      script += formatted("_cudapick_add_flags({} {} {})\n", variable, environment, cmake_quoted(sh_command(flags)));
-  };
-  add_flags("CMAKE_C_FLAGS", "CFLAGS", compile_flags);
-  add_flags("CMAKE_CXX_FLAGS", "CXXFLAGS", compile_flags);
-  for (const char* variable : {"CMAKE_EXE_LINKER_FLAGS", "CMAKE_SHARED_LINKER_FLAGS", "CMAKE_MODULE_LINKER_FLAGS"}) {
-    add_flags(variable, "LDFLAGS", link_flags);
-  }
-  return script;
+std::string cmake_flags_script(const Strings& flags) {
+  if (flags.empty()) return "";
+  return std::string(k_add_flags) +
+         formatted("_cudapick_add_flags(CMAKE_C_FLAGS CFLAGS {0})\n_cudapick_add_flags(CMAKE_CXX_FLAGS CXXFLAGS {0})\n",
+                   cmake_quoted(sh_command(flags)));
 }
 
 std::string meson_native_file(const Handover& handover, const Path& launcher) {

@@ -22,6 +22,13 @@ Strings FileTree::names_in(const Path& folder) const {
   return names;
 }
 
+std::string FileTree::fingerprint() const {
+  std::string all;
+  for (const auto& [path, entry] : m_entries)
+    all += formatted("{}\n{}\n{}\n{}\n", path, entry.target, entry.text.size(), entry.text);
+  return digest(all);
+}
+
 void FileTree::realise(Machine& machine, const Path& root) const {
   std::set<Path> folders = {Path()};
   for (const auto& [path, entry] : m_entries) {

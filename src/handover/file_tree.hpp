@@ -21,6 +21,9 @@ class FileTree {
   /// The names directly in a folder.
   [[nodiscard]] Strings names_in(const Path& folder) const;
 
+  /// Equal only for equal trees.
+  [[nodiscard]] std::string fingerprint() const;
+
   /// Makes `root` hold exactly this. What is right already is not touched, so builds that use it meanwhile go on.
   void realise(Machine& machine, const Path& root) const;
 

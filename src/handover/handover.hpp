@@ -12,13 +12,16 @@ struct HandoverPlan {
   std::map<Path, FileTree> folders;
   /// Settings files, each named after its text.
   std::map<Path, std::string> files;
-  /// Windows' stand-ins, which are copies of cudapick.
+  /// Copies of cudapick: Windows' stand-ins, or the one that launchers start.
   std::vector<Path> program_copies;
 };
 
 /// Works out the least that makes builds use a toolchain. It only reads the machine.
 HandoverPlan plan_handover(Machine& machine, const Toolchain& toolchain, const MechanismKinds& disabled);
 void write_plan(Machine& machine, const HandoverPlan& plan);
+
+/// For a build whose links are steered one by one, and must not all get the same flags.
+Handover without_link_variables(Handover handover);
 
 Environment with_changes(Environment environment, const std::vector<VariableChange>& changes);
 

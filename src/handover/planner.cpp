@@ -6,6 +6,8 @@ namespace cudapick {
 
 HandoverPlan HandoverPlanner::plan() {
   locate_toolkit();
+  if (m_handover.real_root.empty()) m_handover.real_root = m_handover.root;
+  for (const Library& library : m_toolchain.libraries) m_handover.library_roots.emplace(library.name, m_handover.root);
   m_handover.cmake_variables = cmake_variables(m_machine, m_toolchain, m_handover);
   if (enabled(MechanismKind::search_paths)) clean_search_paths();
   if (enabled(MechanismKind::variables)) {

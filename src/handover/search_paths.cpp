@@ -49,28 +49,26 @@ std::optional<VariableChange> cleaned_list(Machine& machine, const std::string& 
   return VariableChange{name, value.empty() ? std::nullopt : std::optional(value), k_path_separator};
 }
 
+/// Only the flags concerned are touched: a shell, Make and CMake each read the rest's quotes in their own way.
 std::optional<VariableChange> cleaned_flags(Machine& machine, const std::string& name, const ForeignFolders& foreign,
                                             const OwnFolders& own) {
-  static const Pattern k_folder_flag(R"((-I|-isystem|-L|-Wl,-rpath(?:-link)?[,=]) ?(/[^,:]*))");
-  const Strings before = shell_words(machine.variable(name));
-  Strings after;
-  bool changed = false;
-  for (size_t i = 0; i < before.size(); ++i) {
-    Strings words = {before[i]};
-    if (has(Strings{"-I", "-isystem", "-L"}, before[i]) && i + 1 < before.size()) words.push_back(before[++i]);
-    if (const auto flag = k_folder_flag.match(joined(words, " "))) {
-      const std::string& option = (*flag)[0];
-      const Contents contents = option == "-I" || option == "-isystem" ? Contents::headers : Contents::libraries;
-      if (const Strings folders = replacements(foreign, (*flag)[1], contents, own); folders != Strings{(*flag)[1]}) {
-        changed = true;
-        words.clear();
-        for (const std::string& folder : folders)
-          append(words, option == "-isystem" ? Strings{option, folder} : Strings{option + folder});
-      }
-    }
-    append(after, words);
+  static const Pattern k_folder_flag(R"re((\s+(-I|-isystem|-L|-Wl,-rpath(?:-link)?[,=])\s*(["']?)(/[^\s"']*)["']?))re");
+  const std::string before = " " + machine.variable(name);
+  std::string after;
+  size_t done = 0;
+  for (const Strings& flag : k_folder_flag.find_all(before)) {
+    const std::string& option = flag[1];
+    const size_t at = before.find(flag[0], done);
+    after += before.substr(done, at - done);
+    done = at + flag[0].size();
+    const Contents contents = option == "-I" || option == "-isystem" ? Contents::headers : Contents::libraries;
+    const Strings folders = replacements(foreign, flag[3], contents, own);
+    if (folders.size() > 1 || folders[0] != flag[3])
+      after += " " + option + (option == "-isystem" ? " " : "") + folders[0];
+    if (folders.back() == flag[3]) after += flag[0];
   }
-  return changed ? std::optional(VariableChange{name, sh_command(after), ' '}) : std::nullopt;
+  after += before.substr(done);
+  return after == before ? std::nullopt : std::optional(VariableChange{name, after.substr(1), ' '});
 }
 
 }  // namespace
@@ -132,14 +130,17 @@ bool ForeignFolders::can_drop(const Path& folder, Contents contents) const {
   if (contents == Contents::packages) return true;
   if (folder.filename() == "stubs") return false;
   const Path inner = contents == Contents::prefixes ? folder / "include" : folder;
-  const Strings names = m_machine.names(inner);
-  // A cuDNN that was copied into the other toolkit, and was not asked for, may be what the build uses.
+  return is_dedicated_folder(m_machine, inner) && !holds_unasked_library(inner);
+}
+
+bool ForeignFolders::holds_unasked_library(const Path& folder) const {
+  const Strings names = m_machine.names(folder);
   const auto holds_unasked = [&](const LibraryKind& kind) {
     const auto is_its_file = [&](const std::string& name) { return is_file_of(kind.name, name); };
     return kind.is_separate && std::ranges::any_of(names, is_its_file) &&
            std::ranges::find(m_toolchain.libraries, kind.name, &Library::name) == m_toolchain.libraries.end();
   };
-  return is_dedicated_folder(m_machine, inner) && std::ranges::none_of(library_kinds(), holds_unasked);
+  return std::ranges::any_of(library_kinds(), holds_unasked);
 }
 
 std::string ForeignFolders::misleading_variable(Contents contents) const {

@@ -15,6 +15,8 @@ class ForeignFolders {
   [[nodiscard]] bool misleads(const Path& folder, Contents contents) const;
   /// Whether a misleading folder holds nothing else that the build may need.
   [[nodiscard]] bool can_drop(const Path& folder, Contents contents) const;
+  /// A cuDNN that was copied into another toolkit, and was not asked for, may be what the build uses.
+  [[nodiscard]] bool holds_unasked_library(const Path& folder) const;
   /// Whether it is part of another installed toolkit, and not merely a copy of some files.
   [[nodiscard]] bool lies_in_other_toolkit(const Path& folder) const;
   /// Names the first variable with a misleading entry; empty when there is none.

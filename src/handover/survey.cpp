@@ -134,20 +134,18 @@ std::vector<Guard> guards_for(Machine& machine, const Toolchain& toolchain, cons
   return guards;
 }
 
-std::string wrong_loaded_copy(Machine& machine, const Toolchain& toolchain, const Loader& loader) {
-  std::vector<Path> files = {toolchain.toolkit.cudart};
-  for (const Library& library : toolchain.libraries) files.push_back(library.is_static ? Path() : library.file);
-  for (const Library& component : toolchain.toolkit.components) {
-    // CUPTI lies apart, off the loader's path, on every healthy machine.
-    if (component.file.parent_path() == toolchain.toolkit.cudart.parent_path()) files.push_back(component.file);
-  }
-  for (const Path& file : files) {
-    if (file.empty()) continue;
+void survey_loader(Machine& machine, const Toolchain& toolchain, const Loader& loader, Survey& survey) {
+  for (const Path& file : shared_files_of(toolchain)) {
     const Path loaded = loader.find(file.filename().string(), machine.path_list("LD_LIBRARY_PATH"));
-    if (loaded.empty()) return formatted("the loader would not find {}", file.filename());
-    if (!machine.same_file(loaded, file)) return formatted("the loader would take {}", loaded);
+    if (!loaded.empty() && machine.same_file(loaded, file)) continue;
+    survey.misloaded_files.push_back(file);
+    // CUPTI lies apart, off the loader's path, on every healthy machine.
+    const bool is_asked = has(mapped(toolchain.libraries, &Library::file), file);
+    const bool lies_apart = lies_under(file, toolchain.toolkit.root / "extras");
+    if (!survey.wrong_loaded_copy.empty() || (lies_apart && !is_asked)) continue;
+    survey.wrong_loaded_copy = loaded.empty() ? formatted("the loader would not find {}", file.filename())
+                                              : formatted("the loader would take {}", loaded);
   }
-  return "";
 }
 
 const Compiler& with_newer_runtime(const Toolchain& toolchain) {
@@ -170,17 +168,30 @@ void survey_runtime(Machine& machine, const Toolchain& toolchain, const Loader& 
     if (is_older) survey.wrong_runtime = formatted("a link would get the older libstdc++ of {}", title(*compiler));
   }
   const Path loaded = loader.find("libstdc++.so.6", {});
-  survey.loader_lacks_runtime = !examine_cxx_runtime(machine, loaded).covers(needed);
+  const CxxRuntime own = examine_cxx_runtime(machine, loaded);
+  survey.loaded_glibcxx = own.glibcxx;
+  survey.loader_lacks_runtime = !own.covers(needed);
   if (survey.loader_lacks_runtime && survey.wrong_runtime.empty())
     survey.wrong_runtime = "the system's libstdc++ is too old";
 }
-
-}  // namespace
 
 std::string wrong_default_folder(Machine& machine, const Toolkit& toolkit) {
   const bool is_other =
       machine.exists(k_default_root / "include/cuda_runtime_api.h") && !machine.same_file(k_default_root, toolkit.root);
   return is_other ? formatted("{} is another toolkit", k_default_root) : "";
+}
+
+}  // namespace
+
+std::vector<Path> shared_files_of(const Toolchain& toolchain) {
+  std::vector<Path> files = {toolchain.toolkit.cudart};
+  for (const auto* libraries : {&toolchain.libraries, &toolchain.toolkit.components}) {
+    for (const Library& library : *libraries) {
+      if (!library.is_static) add_once(files, library.file);
+    }
+  }
+  std::erase(files, Path());
+  return files;
 }
 
 const Compiler& project_of(const Toolchain& toolchain) {
@@ -222,9 +233,8 @@ Survey survey_machine(Machine& machine, const Toolchain& toolchain, const Foreig
                 .wrong_header_path = foreign.misleading_variable(Contents::headers),
                 .wrong_system_copy = wrong_system_copy(machine, toolchain, foreign),
                 .wrong_default_folder = wrong_default_folder(machine, toolchain.toolkit),
-                .wrong_loaded_copy = wrong_loaded_copy(machine, toolchain, loader),
                 .guards = guards_for(machine, toolchain, foreign)};
-
+  survey_loader(machine, toolchain, loader, survey);
   survey_runtime(machine, toolchain, loader, survey);
   return survey;
 }

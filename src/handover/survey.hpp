@@ -27,18 +27,20 @@ struct Survey {
   std::string wrong_default_folder;
   /// The loader would miss a library or take another.
   std::string wrong_loaded_copy;
+  std::vector<Path> misloaded_files;
   /// A link or a start would get too old a libstdc++.
   std::string wrong_runtime;
   /// The folders, best first, from which the right C++ runtime is taken.
   std::vector<Path> runtime_dirs;
   bool loader_lacks_runtime = false;
+  Version loaded_glibcxx;
   std::vector<Guard> guards;
 };
 
 Survey survey_machine(Machine& machine, const Toolchain& toolchain, const ForeignFolders& foreign);
 
-/// Why a project that spells out /usr/local/cuda would not get this toolkit; empty when it would, or would get none.
-std::string wrong_default_folder(Machine& machine, const Toolkit& toolkit);
+/// The runtime, the components and the requested libraries, where they are shared libraries.
+std::vector<Path> shared_files_of(const Toolchain& toolchain);
 
 /// The compiler of the project's own C++ files.
 const Compiler& project_of(const Toolchain& toolchain);

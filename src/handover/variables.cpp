@@ -1,5 +1,6 @@
 #include "handover/variables.hpp"
 
+#include "catalog/compiler_names.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/releases.hpp"
 #include "catalog/variables.hpp"
@@ -22,6 +23,11 @@ std::string with_program(Machine& machine, const std::string& value, const Path&
   result.push_back(program.string());
   if (command.size() > 1) append(result, {command.begin() + 1, command.end()});
   return result.size() == 1 ? result[0] : sh_command(result);
+}
+
+Path first_word(Machine& machine, const std::string& value) {
+  const Strings words = typed_command(machine, value);
+  return words.empty() ? "" : words[0];
 }
 
 /// First, but behind ccache's disguise for nvcc, which runs the next nvcc on PATH.
@@ -69,20 +75,21 @@ void set_root_variables(Machine& machine, const Handover& handover, VariableEdit
   for (const std::string& name : variables_that(Use::names_nvcc)) {
     const std::string value = edits.current(name);
     const bool is_wanted = !value.empty() || (name == "CUDACXX" && !handover.unaided);
-    if (is_wanted && !contains(value, "clang")) edits.set(name, with_program(machine, value, handover.nvcc));
+    if (is_wanted && !is_named_other_cuda_compiler(first_word(machine, value)))
+      edits.set(name, with_program(machine, value, handover.nvcc));
   }
   if (handover.unaided) return;
   edits.set_if_present("CUDA_INC_PATH", root + "/include");
   edits.set_if_present("CUDA_LIB_PATH", root + "/lib64");
   put_on_path(machine, handover.nvcc.parent_path(), edits);
-  edits.prepend("CMAKE_PREFIX_PATH", root, k_path_separator);
+  edits.prepend("CMAKE_PREFIX_PATH", handover.real_root.string(), k_path_separator);
 }
 
 void set_host_variables(Machine& machine, const Toolchain& toolchain, const Survey& survey, VariableEdits& edits) {
-  const std::string host = toolchain.host.cxx.string();
-  if (toolchain.replaces_project_compiler) {
-    edits.set("CXX", host);
-    edits.set("CC", c_driver_of(machine, host).string());
+  const std::string host = toolchain.ccbin().string();
+  if (toolchain.replaces_project_compiler && toolchain.mpi_wrapper.empty()) {
+    edits.set("CXX", toolchain.host.cxx.string());
+    edits.set("CC", c_driver_of(machine, toolchain.host.cxx).string());
   }
   edits.set_if_present("CUDAHOSTCXX", host);
   if (survey.wrong_host.empty()) return;
@@ -104,10 +111,11 @@ void set_host_variables(Machine& machine, const Toolchain& toolchain, const Surv
 }
 
 void set_library_variables(const Toolchain& toolchain, const Handover& handover, VariableEdits& edits) {
-  const std::string root = handover.root.string();
   for (const Library& library : toolchain.libraries) {
     const LibraryKind& kind = library_kind(library.name);
     if (!kind.is_separate) continue;
+    const std::string root = handover.library_roots.at(library.name).string();
+    if (root != handover.root) edits.prepend("CMAKE_PREFIX_PATH", root, k_path_separator);
     for (const std::string& name : kind.root_variables()) edits.set(name, root);
     const std::string stem = uppercase(kind.name);
     edits.set(stem + "_INCLUDE_DIR", root + "/include");

@@ -95,7 +95,7 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
       const bool is_displaced = std::ranges::any_of(m_toolchain.libraries, [&](const Library& library) {
         return library_kind(library.name).is_separate && is_file_of(library.name, name);
       });
-      // The driver is the system's own, and a view may be on the run path.
+      // The driver is the system's own, and a view may be on the loader's path.
       if (is_displaced || name.starts_with("libcuda.so") || !(takes_all || is_toolkit_file(name))) continue;
       if (m_machine.platform().status(folder / name).type != FileType::missing)
         m_tree.link(destination / name, folder / name);
@@ -180,11 +180,6 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
 Strings headers_over(const Path& view, const Path& other_headers) {
   // Compilers ignore -I for a folder that is also -isystem.
   return {"-isystem" + other_headers.string(), "-I" + (view / k_view_first_headers).string()};
-}
-
-Strings libraries_first(const Path& view) {
-  const std::string folder = (view / "lib").string();
-  return {"-L" + folder, "-Xlinker", "-rpath=" + folder};
 }
 
 FileTree plan_view(Machine& machine, const Toolchain& toolchain, const Survey& survey) {

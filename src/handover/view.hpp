@@ -12,8 +12,6 @@ inline constexpr const char* k_view_runtime = "cxx-runtime";
 
 /// Flags that put the view's headers ahead of another toolkit's, wherever a command names that folder.
 Strings headers_over(const Path& view, const Path& other_headers);
-/// Flags that make a link, and the program, take the view's libraries. They must precede the other toolkit's.
-Strings libraries_first(const Path& view);
 
 /// The toolkit and its libraries in NVIDIA's classic layout. All but bin/nvcc, which is the launcher.
 FileTree plan_view(Machine& machine, const Toolchain& toolchain, const Survey& survey);

@@ -74,7 +74,8 @@ Answer answer_afresh(Machine& machine, const Needs& needs, const Progress& progr
 
 Session::Session(const Request& asked, SessionOptions options) : m_progress(std::move(options.progress)) {
   Deactivated own = deactivated(std::move(options.environment));
-  m_needs = parse_needs(with_described_targets(whole_request(asked, own, options.inheritance), own, options));
+  m_needs = parse_needs(
+      with_described_targets(whole_request(asked, own, options.inheritance, options.project_folder), own, options));
   m_machine = std::make_unique<Machine>(std::move(own.environment), std::move(options.program), options.cache_use);
 }
 

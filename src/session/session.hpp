@@ -24,6 +24,8 @@ struct SessionOptions {
   Progress progress;
   /// Is told what the user must hear of even without a terminal, such as a job being submitted.
   Progress announce;
+  /// A project file that is found from here is taken before one that is found from the current folder.
+  Path project_folder;
 };
 
 /// One use of cudapick: the user's own environment, with an earlier hand-over taken off, and the whole request.

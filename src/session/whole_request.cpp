@@ -37,10 +37,13 @@ bool is_named_anew(const Setting& inherited, const Request& request, const Deact
 void add(Request& to, const Setting& setting) { to.set(setting.key, setting.value, setting.origin); }
 
 /// A file that is found from here replaces the one that was inherited.
-void add_files(Request& request, const std::vector<Setting>& inherited) {
-  std::error_code is_gone;
-  const Path folder = std::filesystem::current_path(is_gone);
-  const auto project = find_project_file(folder);
+void add_files(Request& request, const std::vector<Setting>& inherited, Path folder) {
+  auto project = folder.empty() ? std::nullopt : find_project_file(folder);
+  if (!project) {
+    std::error_code is_gone;
+    folder = std::filesystem::current_path(is_gone);
+    project = find_project_file(folder);
+  }
   if (project) {
     std::erase_if(request.settings, [](const Setting& setting) { return setting.origin.rank == Rank::project_file; });
     for (const Setting& setting : project->settings) add(request, setting);
@@ -62,7 +65,8 @@ void add_files(Request& request, const std::vector<Setting>& inherited) {
 
 }  // namespace
 
-Request whole_request(const Request& asked, const Deactivated& own, Inheritance inheritance) {
+Request whole_request(const Request& asked, const Deactivated& own, Inheritance inheritance,
+                      const Path& project_folder) {
   Request request;
   for (const Setting& setting : asked.settings) add(request, with_absolute_path(setting));
   for (const RequestKey& key : request_keys()) {
@@ -79,7 +83,7 @@ Request whole_request(const Request& asked, const Deactivated& own, Inheritance 
     if (inheritance == Inheritance::whole || !is_named_anew(setting, request, own)) add(whole, setting);
   }
   // A build that enters another project's folder must go on with the toolchain that it was started with.
-  if (inheritance != Inheritance::whole) add_files(whole, inherited);
+  if (inheritance != Inheritance::whole) add_files(whole, inherited, project_folder);
   return whole;
 }
 

@@ -1,114 +1,132 @@
 #include "watch/watched_build.hpp"
 
-#include "audit/audit.hpp"
-#include "builds/cmake/arguments.hpp"
-#include "builds/graph/loose_files.hpp"
 #include "catalog/codes.hpp"
-#include "os/descendants.hpp"
+#include "catalog/file_names.hpp"
+#include "catalog/findings.hpp"
+#include "handover/file_tree.hpp"
+#include "os/folders.hpp"
+#include "os/programs.hpp"
 #include "os/system.hpp"
-#include "watch/plain_build.hpp"
+#include "watch/dispatcher.hpp"
+#include "watch/folder_check.hpp"
+#include "watch/server.hpp"
+#include "watch/verdict.hpp"
 
 namespace cudapick {
 namespace {
 
-const Strings k_builders = {"ninja", "ninja-build", "samu", "make", "gmake"};
+/// As `make NVCC=/opt/cuda/bin/nvcc` does, which outranks the variables.
+bool names_a_toolkit(const Strings& command) {
+  static const Pattern k_assignment(R"((?i)(^|\s)\w*(cuda|nvcc)\w*=/)");
+  return k_assignment.found_in(joined(command, " "));
+}
 
-/// The folder that a build tool's own words name. It may be gone before anyone sees it at work.
-Path named_folder(const Strings& words) {
-  const std::string tool = Path(words[0]).stem().string();
-  if (tool.starts_with("cmake")) {
-    const CMakeArguments parsed = parse_cmake_arguments({words.begin() + 1, words.end()});
-    return parsed.job == CMakeArguments::Job::build ? parsed.build_folder : Path();
+/// The toolkit's folder also holds OpenCL's headers, which a build without CUDA must not come upon.
+Path keep_last_headers(Machine& machine, const Toolchain& toolchain) {
+  const Path source = toolchain.handover.real_root / "include";
+  const Strings names = folder_names(source);
+  Path folder = machine.data_folder() / "headers" / digest(source.string() + joined(names, "/")).substr(0, 12);
+  if (is_file(folder / "~whole")) return folder;
+  FileTree tree;
+  for (const std::string& name : names) {
+    const auto is_its_file = [&](const Library& library) { return is_file_of(library.name, name); };
+    if (is_toolkit_file(name) || std::ranges::any_of(toolchain.libraries, is_its_file)) tree.link(name, source / name);
   }
-  if (tool != "meson" && !has(k_builders, tool)) return {};
-  Path folder = ".";
-  for (size_t i = 1; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    if ((word == "-C" || word == "--directory") && i + 1 < words.size()) {
-      folder /= words[++i];
-    } else if (word.starts_with("-C") || word.starts_with("--directory=")) {
-      folder /= word.substr(word[1] == 'C' ? 2 : word.find('=') + 1);
-    }
-  }
+  tree.write("~whole", "");
+  tree.realise(machine, folder);
   return folder;
 }
 
-/// Make may be started anywhere inside a CMake folder.
-Path enclosing_build_folder(Path folder) {
-  while (folder.has_relative_path() && build_system_of(folder) == nullptr) {
-    if (file_status(folder / "cmake_install.cmake").type != FileType::file) return {};
-    folder = folder.parent_path();
+void separate_opaque_caches(const Toolchain& toolchain, Environment& environment) {
+  for (const OpaqueCache& cache : opaque_caches()) {
+    const std::string own = value_of(environment, cache.variable);
+    if (own == "off") continue;
+    const Path parent = own.empty() ? cache_folder(environment) / cache.program : Path(own) / "cudapick";
+    environment[cache.variable] = (parent / toolchain.handover.steering.stem()).string();
   }
-  return folder.has_relative_path() ? folder : Path();
 }
 
-/// A folder that cannot be audited is no reason to fail its build.
-std::vector<Finding> findings_in(AuditContext& context, const Toolchain& toolchain, const Command& command,
-                                 const Path& folder) try {
-  if (build_system_of(folder) == nullptr) {
-    const auto finding = other_toolkit_in_plain_build(context, toolchain, command.arguments, folder);
-    return finding ? std::vector{*finding} : std::vector<Finding>();
-  }
-  std::vector<Finding> findings = audit_folder(context, folder).findings;
-  // The pick has said so already.
-  std::erase_if(findings, [](const Finding& finding) { return finding.code == code::pin_overruled; });
-  for (Finding& finding : findings) {
-    if (finding.code == code::pin_not_followed)
-      finding.remedy = "configure a new folder; if this stays, the project or its flags name the other one";
-  }
-  return findings;
-} catch (const std::exception& error) {
-  return {{code::internal_error, Severity::warning, formatted("the audit did not finish: {}", error.what())}};
+/// Make and Ninja then build it again, in any shell, so the next try does not pass for having nothing to do.
+void mark_out_of_date(const Path& file) {
+  using namespace std::chrono;
+  std::error_code ignored;
+  const auto age = system_clock::now().time_since_epoch() - hours(24);
+  last_write_time(file, std::filesystem::file_time_type::clock::now() - duration_cast<seconds>(age), ignored);
 }
 
-/// The build folders that builders worked in, and the outermost of their other places.
-std::vector<Path> folders_to_audit(const std::vector<Path>& places) {
-  std::set<Path> generated;
-  std::set<Path> plain;
-  for (const Path& place : mapped(places, real_path)) {
-    // CMake's own test projects are no concern.
-    if (place.empty() || has(place, "CMakeFiles")) continue;
-    const Path folder = enclosing_build_folder(place);
-    folder.empty() ? plain.insert(place) : generated.insert(folder);
+bool is_audit_on(const Environment& environment) {
+  return has(Strings{"", "0", "false", "no", "off"}, lowercase(cleaned(value_of(environment, k_no_audit_variable))));
+}
+
+std::optional<Sightings> run_under_watcher(AuditContext& context, const Toolchain& toolchain, Ledger& ledger,
+                                           Command command, ProcessResult& result) {
+  if constexpr (k_on_windows) {
+    return std::nullopt;
+  } else {
+    Machine& machine = context.machine;
+    Recorder recorder(context, toolchain, ledger);
+    Dispatcher dispatcher(machine, toolchain, keep_last_headers(machine, toolchain), recorder);
+    auto server = WatchServer::start([&](const auto& request) { return dispatcher.answer(request); });
+    if (!server) return std::nullopt;
+    server->add_to(command.environment, keep_watcher_library(machine));
+    separate_opaque_caches(toolchain, command.environment);
+    result = run_attached(command);
+    server.reset();
+    return std::move(recorder.sightings());
   }
-  std::vector<Path> folders;
-  for (const Path& folder : plain) {
-    if (folders.empty() || !lies_under(folder, folders.back())) folders.push_back(folder);
-  }
-  append(folders, {generated.begin(), generated.end()});
-  return folders;
 }
 
 }  // namespace
 
-WatchedBuild run_and_audit(Session& session, const Toolchain& toolchain, const Command& command) {
-  const std::string switched_off = lowercase(cleaned(value_of(command.environment, k_no_audit_variable)));
-  if (!has(Strings{"", "0", "false", "no", "off"}, switched_off)) return {run_attached(command)};
-  const auto start = std::chrono::system_clock::now().time_since_epoch();
-  WatchedBuild build;
-  std::vector<Path> places;
-  if constexpr (k_on_windows) {
-    build.result = run_attached(command);
-  } else {
-    DescendantWatch watch(k_builders);
-    build.result = run_attached(command);
-    places = watch.stop();
-  }
-  if (!build.result.succeeded()) return build;
-  if (const Path named = named_folder(command.arguments); !named.empty()) places.push_back(named);
+bool can_watch(const Needs& needs) { return !k_on_windows && !needs.disabled.contains(MechanismKind::watcher); }
 
-  for (const Path& folder : folders_to_audit(places)) {
-    AuditContext context{.machine = session.machine(),
-                         .needs = session.needs(),
-                         .installed = {.toolkits = {toolchain.toolkit}, .libraries = toolchain.libraries},
-                         .built_since_ns = std::chrono::nanoseconds(start).count()};
-    for (Finding& finding : findings_in(context, toolchain, command, folder)) {
-      finding.message = formatted("in {}, {}", folder, finding.message);
-      if (finding.severity == Severity::error) finding.remedy += "; `run --no-audit` lets such a build pass";
-      build.findings.push_back(std::move(finding));
+WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command) {
+  const auto start = std::chrono::system_clock::now().time_since_epoch();
+  AuditContext context{.machine = session.machine(),
+                       .needs = session.needs(),
+                       .installed = {.toolkits = {toolchain.toolkit}, .libraries = toolchain.libraries},
+                       .built_since_ns = std::chrono::nanoseconds(start).count()};
+  const bool audits = is_audit_on(command.environment);
+  std::error_code is_gone;
+  const std::string key = formatted("{}\n{}\n{}", std::filesystem::current_path(is_gone), toolchain.handover.steering,
+                                    joined(command.arguments, "\n"));
+  Ledger ledger(session.machine());
+  WatchedBuild build;
+  std::optional<Sightings> sightings;
+  if (can_watch(session.needs())) sightings = run_under_watcher(context, toolchain, ledger, command, build.result);
+  if (!sightings) build.result = run_attached(command);
+  const bool has_succeeded = build.result.succeeded();
+
+  if (sightings) {
+    BuildVerdict verdict =
+        judge_build(context, toolchain, *sightings, has_succeeded, names_a_toolkit(command.arguments));
+    build.tally = std::move(verdict.tally);
+    if (audits) {
+      build.findings = std::move(verdict.findings);
+      std::ranges::for_each(verdict.wrong_files, mark_out_of_date);
+      ledger.record_errors(key,
+                           filtered(build.findings, [](const Finding& one) { return one.severity == Severity::error; }),
+                           verdict.wrong_files);
     }
+    ledger.record(sightings->steps);
+  }
+  // The work was done where the watcher cannot see, or earlier.
+  if (audits && has_succeeded && (!build.tally || build.tally->compiles + build.tally->links == 0)) {
+    append(build.findings, ledger.standing_errors(key));
+    append(build.findings, check_named_folder(context, command.arguments));
+  }
+  for (Finding& finding : build.findings) {
+    if (finding.severity == Severity::error && has_succeeded)
+      finding.remedy += "; `run --no-audit` lets such a build pass";
   }
   return build;
+}
+
+bool pass_on(const Tally& tally) {
+  if constexpr (k_on_windows)
+    return false;
+  else
+    return tell_enclosing_run({"tally", tally_text(tally)});
 }
 
 }  // namespace cudapick

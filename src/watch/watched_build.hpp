@@ -1,19 +1,26 @@
 #pragma once
 
 #include "session/session.hpp"
+#include "watch/sightings.hpp"
 
 namespace cudapick {
 
-/// Turns the audit off, from the command's environment.
+/// From the command's environment. The build is still steered, but is failed for nothing.
 inline constexpr const char* k_no_audit_variable = "CUDAPICK_NO_AUDIT";
 
 struct WatchedBuild {
   ProcessResult result;
-  /// About the CMake and Meson folders that it built in. Empty when the command failed.
   std::vector<Finding> findings;
+  /// Absent where there was no watcher.
+  std::optional<Tally> tally;
 };
 
-/// Runs the user's command, which was given `toolchain`, and audits what it built.
-WatchedBuild run_and_audit(Session& session, const Toolchain& toolchain, const Command& command);
+bool can_watch(const Needs& needs);
+
+/// Runs the user's command, which was given `toolchain`, under the watcher, and judges what it did.
+WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command);
+
+/// Lets the `run` that watches this process count what was seen or changed here. False when there is none.
+bool pass_on(const Tally& tally);
 
 }  // namespace cudapick

@@ -29,7 +29,7 @@ Option take_option(const Strings& arguments, size_t& index) {
 
 CMakeArguments parse_cmake_arguments(const Strings& arguments) {
   static const Pattern k_other_job(
-      R"(-E|-P.*|-N|-h|-H|-?-(help.*|usage|version.*)|--(install|open|workflow|find-package|system-information|list-presets.*|check-build-system))");
+      R"(-E|-P.*|-N|-h|-H|-?-(help.*|usage|version.*)|--(install|open|workflow|find-package|system-information|list-presets.*|check-build-system|regenerate-during-build|check-stamp.*|print-config-dir))");
   static const Pattern k_definition(R"((?s)([^:=]+)(?::[^=]*)?=(.*))");
   CMakeArguments parsed;
   if (arguments.empty() ||
@@ -41,19 +41,20 @@ CMakeArguments parse_cmake_arguments(const Strings& arguments) {
     return {CMakeArguments::Job::build, tidy_path(arguments[1])};
   }
   Path positional;
-  bool has_source = false;
   for (size_t index = 0; index < arguments.size(); ++index) {
     const auto [name, value] = take_option(arguments, index);
     if (name.empty()) positional = value;
     if (name == "-B") parsed.build_folder = tidy_path(value);
     if (k_on_windows && (name == "-G" || name == "-T"))
       parsed.definitions[name == "-G" ? "CMAKE_GENERATOR" : "CMAKE_GENERATOR_TOOLSET"] = value;
-    has_source = has_source || name == "-S";
+    if (name == "-S") parsed.source_folder = tidy_path(value);
     parsed.has_preset = parsed.has_preset || name == "--preset";
     parsed.is_fresh = parsed.is_fresh || name == "--fresh";
     if (const auto definition = name == "-D" ? k_definition.match(value) : std::nullopt)
       parsed.definitions[(*definition)[0]] = (*definition)[1];
   }
+  const bool has_source = !parsed.source_folder.empty();
+  if (!has_source && !positional.empty()) parsed.source_folder = tidy_path(positional);
   if (!parsed.build_folder.empty() || parsed.has_preset) return parsed;
   const bool names_build_folder =
       !positional.empty() && (has_source || file_status(positional / "CMakeCache.txt").type == FileType::file);

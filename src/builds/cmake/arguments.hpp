@@ -13,6 +13,8 @@ struct CMakeArguments {
   Job job = Job::configure;
   /// Empty when a preset decides it.
   Path build_folder;
+  /// Empty when it is not named.
+  Path source_folder;
   bool has_preset = false;
   bool is_fresh = false;
   CMakeValues definitions;

@@ -4,6 +4,7 @@
 #include "catalog/variables.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/nvcc_location.hpp"
+#include "handover/build_files.hpp"
 #include "os/system.hpp"
 #include "trial/provenance.hpp"
 #include "util/quoting.hpp"
@@ -23,6 +24,14 @@ CMakeValues read_cache(const Path& folder) {
 }
 
 bool is_nvcc(const std::string& value) { return Path(value).is_absolute() && Path(value).stem() == "nvcc"; }
+
+/// cudapick sets entries in every folder, so only those of CMake's or the project's own show that CUDA was looked for.
+bool has_looked_for_cuda(const Path& folder) {
+  static const Pattern k_entry(
+      R"((?m)^(?://([^\r\n]*)\r?\n)(\w*(?:CUDA|NVCC)\w*:\w+=(?:/|\w:/)|\w+:\w+=[^\n]*(?:/nvcc|cudart)))");
+  const std::vector<Strings> entries = k_entry.find_all(read_file(folder / "CMakeCache.txt", 256 << 20).value_or(""));
+  return std::ranges::any_of(entries, [](const Strings& entry) { return entry[0] != k_cmake_entry_mark; });
+}
 
 }  // namespace
 
@@ -58,7 +67,7 @@ CMakeFolder read_cmake_folder(const Path& folder) {
   for (const std::string& name : cmake_nvcc_entries()) {
     if (toolchain.nvcc.empty() && is_nvcc(cached(name))) toolchain.nvcc = cached(name);
   }
-  if (!toolchain.nvcc.empty()) result.toolchain = toolchain;
+  if (!toolchain.nvcc.empty() && (!record.empty() || has_looked_for_cuda(folder))) result.toolchain = toolchain;
   return result;
 }
 

@@ -1,4 +1,5 @@
 #include "builds/cmake/folder.hpp"
+#include "builds/cmake/preset.hpp"
 #include "builds/cmake/request.hpp"
 #include "builds/cmake/system.hpp"
 #include "builds/cmake/windows/generator.hpp"
@@ -17,23 +18,6 @@ namespace {
 
 /// In CMakeFiles, so that `--fresh` forgets it.
 const Path k_pins_file = "CMakeFiles/cudapick-pins";
-
-/// Asks CMake itself, without configuring, what a preset's build folder and variables are.
-void expand_preset(Machine& machine, const BuildTool& tool, CMakeArguments& parsed) {
-  static const Pattern k_folder(R"((?m)^cudapick-folder=(.*))");
-  static const Pattern k_variable(R"re((?m)^  (\w+)(?::\w+)?="(.*)"$)re");
-  Command command = probe_command({tool.program.string()}, machine.environment());
-  command.folder.clear();
-  append(command.arguments, tool.arguments);
-  std::erase(command.arguments, "--fresh");
-  append(command.arguments,
-         {"-N", "-C",
-          keep_generated_file(machine, ".cmake", "message(\"cudapick-folder=${CMAKE_BINARY_DIR}\")\n").string()});
-  const ProcessResult result = run_captured(command);
-  if (parsed.build_folder.empty()) parsed.build_folder = k_folder.first_group(result.errors);
-  const std::string variables = result.output.substr(0, result.output.find("Preset environment variables"));
-  for (const Strings& variable : k_variable.find_all(variables)) parsed.definitions.emplace(variable[0], variable[1]);
-}
 
 /// The -D flags that chose a folder's toolchain go on outranking the variables, as they do in CMake's cache.
 CMakeValues remembered_pins(const Path& folder) {
@@ -73,6 +57,7 @@ class CMakeRun {
     Request request = request_from_cmake(m_session.request(), m_pins);
     if constexpr (k_on_windows) windows::add_folder_pins(request, m_before);
     const Answer answer = pick_for_folder(m_session, request, m_before.toolchain);
+    if (!answer.toolchain && !m_before.toolchain && m_tool.start_alone) return configure_alone(answer);
     m_tool.report(answer);
     if (!answer.toolchain) return {Ending::exited, static_cast<int>(ExitStatus::failed)};
     const Toolchain& toolchain = *answer.toolchain;
@@ -82,7 +67,8 @@ class CMakeRun {
     const CMakeFolder after = read_cmake_folder(m_parsed.build_folder);
     if (follow_project(after, toolchain)) return run();
     if (!after.cache.empty()) remember_pins(after.folder, m_pins);
-    const Strings mixed = result.succeeded() ? mixed_cache_entries(m_machine, after, toolchain) : Strings();
+    const Strings mixed =
+        result.succeeded() && after.toolchain ? mixed_cache_entries(m_machine, after, toolchain) : Strings();
     if (mixed.empty()) return result.succeeded() ? amend(after, toolchain, request) : result;
     throw Error(
         {code::toolkits_mixed, Severity::error,
@@ -129,13 +115,20 @@ class CMakeRun {
   }
 
   Strings overriding_script(const CMakeFolder& folder, const Toolchain& toolchain) {
-    const OverridingFlags flags = flags_over_spelled_folders(m_machine, toolchain, folder.folder);
-    const auto holds = [&](const char* variable, const Strings& words) {
-      return contains(value_of(folder.cache, variable), sh_command(words));
+    const Strings flags = flags_over_spelled_folders(m_machine, toolchain, folder.folder);
+    const auto holds = [&](const char* variable) {
+      return contains(value_of(folder.cache, variable), sh_command(flags));
     };
-    const bool has_compile_flags = holds("CMAKE_C_FLAGS", flags.compile) || holds("CMAKE_CXX_FLAGS", flags.compile);
-    if (has_compile_flags && holds("CMAKE_EXE_LINKER_FLAGS", flags.link)) return {};
-    return {"-C", keep_generated_file(m_machine, ".cmake", cmake_flags_script(flags.compile, flags.link)).string()};
+    if (holds("CMAKE_C_FLAGS") || holds("CMAKE_CXX_FLAGS")) return {};
+    return {"-C", keep_generated_file(m_machine, ".cmake", cmake_flags_script(flags)).string()};
+  }
+
+  /// Whether the project uses CUDA shows only when it has been configured, and one that does not is never refused.
+  ProcessResult configure_alone(const Answer& refusal) {
+    ProcessResult result = m_tool.start_alone();
+    if (result.succeeded() && !read_cmake_folder(m_parsed.build_folder).toolchain) return result;
+    m_tool.report(refusal);
+    return result.succeeded() ? ProcessResult{Ending::exited, static_cast<int>(ExitStatus::failed)} : result;
   }
 
   Command command_for(const Answer& answer, const Request& request) {
@@ -183,6 +176,11 @@ class CMakeRun {
 };
 
 }  // namespace
+
+Answer CMake::pick_for(Session& session, const Path& folder) const {
+  return pick_for_folder(session, request_from_cmake(session.request(), remembered_pins(folder)),
+                         read_cmake_folder(folder).toolchain);
+}
 
 std::optional<ProcessResult> CMake::stand_in(Session& session, const BuildTool& tool) const {
   CMakeArguments parsed = parse_cmake_arguments(tool.arguments);

@@ -11,6 +11,7 @@ class CMake : public BuildSystem {
     return program == "cmake" || program == "cmake3";
   }
   std::optional<ProcessResult> stand_in(Session& session, const BuildTool& tool) const override;
+  Answer pick_for(Session& session, const Path& folder) const override;
   [[nodiscard]] bool owns(const Path& folder) const override;
   [[nodiscard]] BuildFolder read_folder(const Path& folder) const override;
   [[nodiscard]] BuildGraph read_graph(const Path& folder) const override;

@@ -51,6 +51,10 @@ bool is_setup(const Strings& arguments) {
 
 }  // namespace
 
+Answer Meson::pick_for(Session& session, const Path& folder) const {
+  return pick_for_folder(session, session.request(), folder_toolchain(session, folder));
+}
+
 std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& tool) const {
   const Strings& arguments = tool.arguments;
   const bool sets_up = is_setup(arguments);
@@ -64,6 +68,11 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
   const std::string named = nvcc_in_native_files(arguments);
   if (Path(named).has_parent_path()) request.set("cuda", named, {Rank::command, 0, "--native-file"});
   const Answer answer = pick_for_folder(session, request, kept);
+  if (!answer.toolchain && !kept && tool.start_alone) {
+    // A project without CUDA is never refused.
+    ProcessResult result = tool.start_alone();
+    if (result.succeeded() && !read_meson_toolchain(configured_folder(arguments))) return result;
+  }
   tool.report(answer);
   if (!answer.toolchain) return ProcessResult{Ending::exited, static_cast<int>(ExitStatus::failed)};
 
@@ -81,10 +90,14 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
   const Path made = sets_up && folder.empty() && result.succeeded() ? configured_folder(arguments) : Path();
   if (made.empty()) return result;
 
-  // Link flags would not help: Meson puts a target's own folders first.
-  const Strings overriding = flags_over_spelled_folders(session.machine(), *answer.toolchain, made).compile;
-  if (overriding.empty()) return result;
+  const Strings overriding = flags_over_spelled_folders(session.machine(), *answer.toolchain, made);
+  // Only for a project whose C or C++ links take the shared runtime, or CUDA objects that need a newer C++ runtime.
+  static const Pattern k_cuda_link(R"((?m)^build [^\n]*: (?:c|cpp)_LINKER[^\n]*\n LINK_ARGS = [^\n]*cudart)");
+  const bool needs_link_flags =
+      !handover.link_flags.empty() && k_cuda_link.found_in(read_file(made / "build.ninja", 256 << 20).value_or(""));
+  if (overriding.empty() && !needs_link_flags) return result;
   prepend_flags(command, "CPPFLAGS", overriding);
+  if (needs_link_flags) prepend_flags(command, "LDFLAGS", handover.link_flags);
   // Meson reads the variables only when it starts afresh. `--wipe` would also delete the user's files in the folder.
   std::error_code ignored;
   std::filesystem::remove(made / k_meson_core_data, ignored);

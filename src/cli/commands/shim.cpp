@@ -1,13 +1,15 @@
+#include "builds/cmake/arguments.hpp"
 #include "catalog/titles.hpp"
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
 #include "os/programs.hpp"
+#include "preload/names.hpp"
 #include "watch/watched_build.hpp"
 
 namespace cudapick::cli {
 namespace {
 
-/// The first program of that name on PATH that is not a shim.
+/// A path as it is, or the first program of that name on PATH that is not a shim.
 Path real_tool(Machine& machine, const std::string& name) {
   // On Windows the only CMake may be the one that Visual Studio's variables brought.
   const Environment environment = k_on_windows ? process_environment() : machine.environment();
@@ -36,25 +38,30 @@ int stand_in(Invocation& invocation) {
       news.toolchain.reset();
     announce(console, news);
   };
-  // The folder may be gone by the time that the enclosing command ends, as pip's is.
   std::vector<Finding> errors;
-  const auto start = [&](const Command& command) {
-    WatchedBuild build = run_and_audit(session, toolchain.value(), command);
-    std::erase_if(build.findings, [](const Finding& finding) { return finding.severity != Severity::error; });
-    errors = build.findings;
+  const auto start = [&](Command command) {
+    command.environment[k_stood_in_variable] = "1";
+    WatchedBuild build = run_watched(session, toolchain.value(), std::move(command));
+    if (build.tally && !pass_on(*build.tally)) console.report(findings_of(build.tally->notes));
+    errors = filtered(build.findings, [](const Finding& finding) { return finding.severity == Severity::error; });
     return build.result;
   };
-  if (const auto result = run_build_tool(session, {program, arguments, report, start})) {
+  const auto start_with = [&](Environment environment) {
+    Command command{{program.string()}, std::move(environment)};
+    append(command.arguments, arguments);
+    // A wrapper, such as pyenv's, would find this shim again.
+    if (read_file(program, 2) == "#!") command.environment["PATH"] = without_shims(command.environment["PATH"]);
+    return run_attached(command);
+  };
+  const auto start_alone = [&] { return start_with(session.machine().environment()); };
+  if (const auto result = run_build_tool(session, {program, arguments, report, start, start_alone})) {
     console.report(errors);
-    return errors.empty() ? exit_status_of(*result, name, console) : 1;
+    return errors.empty() || !result->succeeded() ? exit_status_of(*result, name, console) : 1;
   }
-
-  Command command{{program.string()}, process_environment()};
-  append(command.arguments, arguments);
-  // A wrapper, such as pyenv's, would find this shim again.
-  if (read_file(program, 2) == "#!")
-    command.environment["PATH"] = without_shims(session.machine(), command.environment["PATH"]);
-  return exit_status_of(run_attached(command), name, console);
+  Environment environment = process_environment();
+  // The watcher would send it here again. A workflow's steps are to be sent.
+  if (parse_cmake_arguments(arguments).job != CMakeArguments::Job::other) environment[k_stood_in_variable] = "1";
+  return exit_status_of(start_with(std::move(environment)), name, console);
 }
 
 const Registration k_shim(

@@ -2,9 +2,11 @@
 
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
-#include "discover/additions.hpp"
+#include "catalog/variables.hpp"
+#include "discover/cuda_files.hpp"
+#include "discover/nvcc_location.hpp"
 #include "handover/build_files.hpp"
-#include "handover/launcher.hpp"
+#include "handover/posix/launcher.hpp"
 #include "handover/shims.hpp"
 #include "handover/variables.hpp"
 #include "handover/view.hpp"
@@ -15,6 +17,10 @@
 
 namespace cudapick {
 namespace {
+
+constexpr std::string_view k_project_hook =
+#include "handover/posix/project_hook.cmake.inc"
+    ;
 
 std::string first_of(const Strings& reasons) {
   const auto found = std::ranges::find_if(reasons, [](const std::string& reason) { return !reason.empty(); });
@@ -30,6 +36,7 @@ class PosixPlanner : public HandoverPlanner {
     if (!enabled(MechanismKind::guard_headers)) m_survey.guards.clear();
     if (!enabled(MechanismKind::run_paths)) {
       m_survey.wrong_loaded_copy.clear();
+      m_survey.misloaded_files.clear();
       m_survey.loader_lacks_runtime = false;
     }
     if (!enabled(MechanismKind::search_paths)) m_survey.wrong_header_path = m_survey.wrong_system_copy = "";
@@ -40,15 +47,48 @@ class PosixPlanner : public HandoverPlanner {
     m_view_reason = enabled(MechanismKind::view) ? reason_for_view() : "";
     m_handover.unaided = m_view_reason.empty() && m_survey.wrong_toolkit.empty() && m_survey.wrong_host.empty() &&
                          m_toolchain.architectures.empty() && m_foreign.misleading_variable(Contents::prefixes).empty();
-    m_handover.view = m_view_reason.empty() ? Path() : view_folder();
-    m_handover.root = m_view_reason.empty() ? root_as_spelled() : m_handover.view;
-    const bool is_in_root = !m_view_reason.empty() || m_toolchain.toolkit.is_classic;
-    m_handover.nvcc = is_in_root ? m_handover.root / "bin/nvcc" : m_toolchain.toolkit.nvcc;
+    if (m_view_reason.empty()) {
+      m_handover.root = m_handover.real_root = root_as_spelled();
+      m_handover.nvcc = m_toolchain.toolkit.is_classic ? m_handover.root / "bin/nvcc" : m_toolchain.toolkit.nvcc;
+    } else {
+      m_view = plan_view(m_machine, m_toolchain, m_survey);
+      if (enabled(MechanismKind::launcher)) m_plan.program_copies = {program_copy(m_machine)};
+      place_view("/view");
+      place_view(view_folder());
+    }
+    for (const Library& library : m_toolchain.libraries) {
+      if (is_usable_prefix(library)) m_handover.library_roots[library.name] = library.prefix;
+    }
+  }
+
+  void place_view(const Path& view) {
+    m_handover.root = m_handover.view = view;
+    m_handover.nvcc = view / "bin/nvcc";
+    const bool has_other_files =
+        !m_survey.wrong_layout.empty() || !m_toolchain.repaired_functions.empty() || !m_survey.guards.empty();
+    m_handover.real_root = has_other_files ? view : root_as_spelled();
+  }
+
+  /// Whether builds find this library there under the names that they expect, and nothing that could displace another
+  /// part.
+  bool is_usable_prefix(const Library& library) {
+    const LibraryKind& kind = library_kind(library.name);
+    const Path headers = library.prefix / "include";
+    return kind.is_separate && !library.is_static && is_plain_word(library.prefix.string()) &&
+           m_machine.same_file(headers, library.include_dir) &&
+           m_machine.same_file(library.prefix / "lib" / ("lib" + kind.link_name + ".so"), library.file) &&
+           is_dedicated_folder(m_machine, headers) && !m_foreign.misleads(library.prefix, Contents::prefixes);
   }
 
   void arrange_files() override {
-    add_link_flags();
-    if (has_view()) add_view();
+    const Steering steering = plan_steering(m_machine, m_toolchain, m_handover, m_survey, m_disabled);
+    m_handover.steering = add_file(".steering", steering_bytes(steering));
+    add_link_flags(steering);
+    if (has_view()) add_view(steering);
+    if (enabled(MechanismKind::watcher)) {
+      report(MechanismKind::watcher, "`run` sees each compile and link, and gives it the chosen folders",
+             first_of({m_survey.wrong_default_folder, "a build may name another toolkit anywhere"}));
+    }
   }
 
   [[nodiscard]] bool has_view() const { return !m_handover.view.empty(); }
@@ -68,31 +108,14 @@ class PosixPlanner : public HandoverPlanner {
                      reason_for_launcher().empty() ? "" : "it holds the launcher"});
   }
 
-  /// Named after everything that a build folder relies on. The rest is brought up to date in place.
+  /// Named after all that it holds, so that it never changes once a build depends on it.
   Path view_folder() {
-    const Toolkit& toolkit = m_toolchain.toolkit;
-    const Compiler& host = m_toolchain.host;
-    Strings identity = {toolkit.nvcc.string(),
-                        toolkit.version.text(),
-                        host.cxx.string(),
-                        host.version.text(),
-                        host.glibc.text(),
-                        m_toolchain.host_is_pinned ? "pinned" : "",
-                        describe(m_toolchain.architectures),
-                        needed_runtime(m_toolchain).file.string(),
-                        joined(mapped(m_disabled, [](MechanismKind kind) { return name_of(kind); }), ",")};
-    for (const std::string& reason : {m_survey.wrong_loaded_copy, m_survey.wrong_system_copy, m_survey.wrong_runtime}) {
-      identity.emplace_back(reason.empty() ? "" : "needed");
-    }
-    append(identity, m_toolchain.repaired_functions);
-    for (const Guard& guard : m_survey.guards) identity.push_back(guard.header);
-    for (const Library& library : m_toolchain.libraries)
-      append(identity, {library.file.string(), library.version.text()});
-    for (const Library& component : added_components(toolkit))
-      append(identity, {component.include_dir.string(), component.version.text()});
-    const std::string name =
-        formatted("cuda-{}-{}", toolkit.version.release(), digest(joined(identity, "\n")).substr(0, 12));
-    return m_machine.data_folder() / "views" / name;
+    const Steering steering = plan_steering(m_machine, m_toolchain, m_handover, m_survey, m_disabled);
+    const Path program = m_plan.program_copies.empty() ? Path() : m_plan.program_copies[0];
+    const std::string identity =
+        m_view.fingerprint() + steering_bytes(steering) + launcher_script(m_toolchain, program, {});
+    return m_machine.data_folder() / "views" /
+           formatted("cuda-{}-{}", m_toolchain.toolkit.version.release(), digest(identity).substr(0, 12));
   }
 
   /// The user's own spelling, so that ccache and existing build folders see the paths that they know.
@@ -106,8 +129,9 @@ class PosixPlanner : public HandoverPlanner {
   }
 
   [[nodiscard]] OwnFolders own_folders() const {
-    const Path& root = m_handover.root;
-    return {root, root / (has_view() ? k_view_first_headers : "include"), root / (has_view() ? "lib" : "lib64")};
+    const Path& root = m_handover.real_root;
+    return {root, m_handover.root / (has_view() ? k_view_first_headers : "include"),
+            root / (root == m_handover.view ? "lib" : "lib64")};
   }
 
   void clean_search_paths() override {
@@ -123,7 +147,7 @@ class PosixPlanner : public HandoverPlanner {
     if (!m_survey.wrong_system_copy.empty()) {
       m_edits.prepend("CPATH", own.headers.string(), k_path_separator);
       m_edits.prepend("LIBRARY_PATH", own.libraries.string(), k_path_separator);
-      report(MechanismKind::search_paths, "CPATH, LIBRARY_PATH and LDFLAGS lead to the chosen copies first",
+      report(MechanismKind::search_paths, "CPATH, LIBRARY_PATH and links lead to the chosen copies first",
              m_survey.wrong_system_copy);
     }
     // Flags stay in a build folder, while the variables come back in the next shell.
@@ -143,45 +167,48 @@ class PosixPlanner : public HandoverPlanner {
                      "some builds read nothing else"}));
   }
 
-  void add_link_flags() {
-    Strings& flags = m_handover.link_flags;
-    std::vector<Path> run_paths;
-    if (has_view() && !m_survey.wrong_runtime.empty()) {
-      const Path runtime = m_handover.view / k_view_runtime;
-      flags.push_back("-L" + runtime.string());
-      if (m_survey.loader_lacks_runtime) run_paths.push_back(runtime);
+  void add_link_flags(const Steering& steering) {
+    Strings folders;
+    std::vector<Path> run_paths =
+        m_survey.wrong_loaded_copy.empty() ? std::vector<Path>() : steering.needed_run_folders;
+    if (!run_paths.empty()) {
+      report(MechanismKind::run_paths,
+             "programs that take these libraries look in " + listed(texts_of(run_paths), "and"),
+             m_survey.wrong_loaded_copy);
+    }
+    if (!steering.runtime_dir.empty()) {
+      folders.push_back("-L" + steering.runtime_dir.string());
+      if (!steering.runtime_run_folder.empty()) add_once(run_paths, steering.runtime_run_folder);
       report(MechanismKind::run_paths, formatted("links take {} first", needed_runtime(m_toolchain).file),
              m_survey.wrong_runtime);
     }
-    if (!m_survey.wrong_system_copy.empty()) flags.push_back("-L" + own_folders().libraries.string());
-    if (!m_survey.wrong_loaded_copy.empty()) {
-      // The toolkit's own folder where that is enough: it outlives the view.
-      const bool is_one_folder = m_survey.wrong_layout.empty() || !has_view();
-      run_paths.push_back(is_one_folder ? m_toolchain.toolkit.cudart.parent_path() : own_folders().libraries);
-      report(MechanismKind::run_paths, formatted("programs look in {}", run_paths.back()), m_survey.wrong_loaded_copy);
-      // A DT_RUNPATH does not reach the libraries that a library loads.
-      const auto needs_ours = [](const Library& library) {
-        return !library_kind(library.name).version_function.empty() && !library.has_run_path;
-      };
-      if (std::ranges::any_of(m_toolchain.libraries, needs_ours)) append(flags, {"-Xlinker", "--disable-new-dtags"});
-    }
-    // Makefiles give LDFLAGS to nvcc as well, which refuses -Wl.
+    if (!m_survey.wrong_system_copy.empty()) folders.push_back("-L" + own_folders().libraries.string());
+    Strings& flags = m_handover.link_flags;
+    flags = folders;
+    if (!steering.dependent_folders.empty() && !m_survey.wrong_loaded_copy.empty())
+      append(flags, {"-Xlinker", "--disable-new-dtags"});
+    // Makefiles give such flags to nvcc as well, which refuses -Wl.
     for (const Path& folder : run_paths) append(flags, {"-Xlinker", "-rpath=" + folder.string()});
-    m_edits.prepend("LDFLAGS", sh_command(flags), ' ');
-    m_edits.prepend("LD_RUN_PATH", joined(texts_of(run_paths), ":"), k_path_separator);
+    add_link_variable("LDFLAGS", sh_command(folders), ' ');
+    add_link_variable("LD_RUN_PATH", joined(texts_of(run_paths), ":"), k_path_separator);
   }
 
-  void add_view() {
+  void add_link_variable(const std::string& name, const std::string& lead, char separator) {
+    const std::string before = m_edits.current(name);
+    m_edits.prepend(name, lead, separator);
+    if (m_edits.current(name) != before) m_handover.link_variables.push_back({name, lead, separator});
+  }
+
+  void add_view(const Steering& steering) {
     const Path& view = m_handover.view;
-    FileTree tree = plan_view(m_machine, m_toolchain, m_survey);
+    FileTree tree = std::move(m_view);
     report(MechanismKind::view, view.string(), m_view_reason);
     if (enabled(MechanismKind::launcher)) {
-      tree.write("bin/nvcc", launcher_script(m_toolchain, view, m_handover.link_flags), true);
-      tree.link(k_view_program, m_machine.program());
-      report(MechanismKind::launcher, "the view's nvcc carries " + m_toolchain.host.cxx.string(),
+      tree.write("bin/nvcc", launcher_script(m_toolchain, m_plan.program_copies[0], m_handover.steering), true);
+      report(MechanismKind::launcher, "the view's nvcc carries " + m_toolchain.ccbin().string(),
              first_of({reason_for_launcher(), "a later shell may have other defaults"}));
     } else {
-      tree.write("bin/nvcc", bare_launcher_script(view), true);
+      tree.write("bin/nvcc", bare_launcher_script(steering.nvcc), true);
     }
     if (!m_toolchain.repaired_functions.empty()) {
       report(MechanismKind::header_repair,
@@ -195,9 +222,31 @@ class PosixPlanner : public HandoverPlanner {
     m_plan.folders[view] = std::move(tree);
   }
 
+  /// A script for `.`, with the variables through which a project finds the toolchain.
+  [[nodiscard]] std::string exported_variables() const {
+    std::string script = "# Written by cudapick.\n";
+    for (const auto& [name, value, separator] : m_edits.changes()) {
+      if (separator == 0 && value) script += formatted("export {}={}\n", name, sh_quoted(*value));
+    }
+    return script +
+           formatted("export PATH={}:\"$PATH\" CMAKE_PREFIX_PATH={}\"${{CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}}\"\n",
+                     sh_quoted(m_handover.nvcc.parent_path().string()), sh_quoted(m_handover.real_root.string()));
+  }
+
+  Path add_project_hook() {
+    const Path program = program_copy(m_machine);
+    add_once(m_plan.program_copies, program);
+    const std::string link = sh_command({program.string(), "__link", m_handover.steering.string()});
+    const std::string external = sh_command({".", add_file(".sh", exported_variables()).string()}) + " &&";
+    return add_file(
+        ".cmake",
+        formatted("set(_cudapick_program {})\nset(_cudapick_link {})\nset(_cudapick_external {})\n{}",
+                  cmake_quoted(program.string()), cmake_quoted(link), cmake_quoted(external), k_project_hook));
+  }
+
   void add_stand_ins() override {
     if (!m_handover.unaided) {
-      m_handover.cmake_script = add_file(".cmake", cmake_script(m_handover));
+      m_handover.cmake_script = add_file(".cmake", cmake_script(m_handover, add_project_hook()));
       // Meson adds a compiler cache by itself only to a compiler that it finds by itself.
       const Path launcher =
           first_of({m_machine.find_program("sccache").string(), m_machine.find_program("ccache").string()});
@@ -206,8 +255,7 @@ class PosixPlanner : public HandoverPlanner {
       m_edits.apply(
           {"CMAKE_ARGS", formatted("{}{}-C{}", arguments, arguments.empty() ? "" : " ", m_handover.cmake_script), ' '});
     }
-    const bool watches_make = has_view() && !m_survey.wrong_default_folder.empty();
-    const Path folder = plan_shims(m_machine, m_toolchain, watches_make ? m_handover.view : Path(), m_plan);
+    const Path folder = plan_shims(m_machine, m_plan);
     if (folder.empty()) return;
     m_edits.prepend("PATH", folder.string(), k_path_separator);
     report(MechanismKind::shims,
@@ -215,15 +263,12 @@ class PosixPlanner : public HandoverPlanner {
                               : formatted("cmake gets -C {}, and meson a native file", m_handover.cmake_script),
            m_handover.unaided ? "a build folder or a -D flag may name another toolkit"
                               : "projects' own finders ignore variables");
-    if (watches_make) {
-      report(MechanismKind::shims, "a Makefile that spells out /usr/local/cuda's folders gets the chosen ones first",
-             m_survey.wrong_default_folder);
-    }
   }
 
   ForeignFolders m_foreign;
   Survey m_survey;
   std::string m_view_reason;
+  FileTree m_view;
 };
 
 }  // namespace

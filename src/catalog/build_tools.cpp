@@ -1,0 +1,46 @@
+#include "catalog/build_tools.hpp"
+
+#include <array>
+
+#include "util/pattern.hpp"
+
+namespace cudapick {
+
+const std::vector<ToolRow>& tool_rows() {
+  static const std::vector<ToolRow> k_rows = {
+      {ToolKind::nvcc, "nvcc"},
+      {ToolKind::compiler,
+       "cc c++ gcc g++ clang clang++ *-cc *-c++ *-gcc *-g++ *-clang *-clang++ *gcc-[0-9]* *g++-[0-9]* *clang-[0-9]* "
+       "gcc[0-9]* g++[0-9]*"},
+      {ToolKind::cache, "ccache sccache"},
+      {ToolKind::linker, "ld ld.bfd ld.gold ld.lld ld.mold mold *-ld *-ld.bfd *-ld.gold ld.lld-*"},
+      {ToolKind::archiver, "ar *-linux-gnu-ar llvm-ar llvm-ar-*"},
+      {ToolKind::cmake, "cmake cmake3"},
+  };
+  return k_rows;
+}
+
+std::optional<ToolKind> tool_kind(const Path& program) {
+  static const auto k_patterns = mapped(tool_rows(), [](const ToolRow& row) {
+    std::string expression = Pattern(R"([.+])").replace_all(row.names, R"(\\\0)");
+    return Pattern(replaced(replaced(expression, "*", ".*"), " ", "|"));
+  });
+  const std::string name = program.filename().string();
+  for (size_t index = 0; index < k_patterns.size(); ++index) {
+    if (k_patterns[index].matches(name)) return tool_rows()[index].kind;
+  }
+  return std::nullopt;
+}
+
+bool is_probe_output(std::string_view path) {
+  constexpr std::array k_signs = {"/CMakeScratch/", "/CMakeTmp/",      "/CompilerId",  "/cmTC_",   "/conftest",
+                                  "/.sconf_temp/",  "/meson-private/", "/.conf_check", "/dev/null"};
+  return std::ranges::any_of(k_signs, [&](const char* sign) { return contains(path, sign); });
+}
+
+const std::vector<OpaqueCache>& opaque_caches() {
+  static const std::vector<OpaqueCache> k_caches = {{"go", "GOCACHE"}};
+  return k_caches;
+}
+
+}  // namespace cudapick

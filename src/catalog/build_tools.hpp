@@ -1,0 +1,32 @@
+#pragma once
+
+#include "util/text.hpp"
+
+// The programs of a build, as the watcher tells them apart.
+namespace cudapick {
+
+enum class ToolKind { nvcc, compiler, cache, linker, archiver, cmake };
+
+struct ToolRow {
+  ToolKind kind;
+  /// Shell patterns for a program's own name, with spaces between.
+  const char* names;
+};
+
+const std::vector<ToolRow>& tool_rows();
+std::optional<ToolKind> tool_kind(const Path& program);
+
+/// Patterns for the programs that read a compile's headers.
+inline constexpr const char* k_header_readers = "cc1* clang* ccache";
+
+/// Whether this is the output of a build system's own test of the compiler, which goes into no product.
+bool is_probe_output(std::string_view path);
+
+/// A cache above the compiler whose keys cannot show what was steered, so each toolchain gets one of its own.
+struct OpaqueCache {
+  const char* program;
+  const char* variable;
+};
+const std::vector<OpaqueCache>& opaque_caches();
+
+}  // namespace cudapick

@@ -1,0 +1,18 @@
+#pragma once
+
+// The variables through which `run` and the watcher speak.
+namespace cudapick {
+
+/// `SOCKET|LIBRARY|TOOLS|READERS|HEADERS`. The last three are lists with spaces between.
+inline constexpr const char* k_watch_variable = "CUDAPICK_WATCH";
+/// The compile or link that a process is part of.
+inline constexpr const char* k_step_variable = "CUDAPICK_STEP";
+/// The process, by its number, whose arguments have been steered already.
+inline constexpr const char* k_steered_variable = "CUDAPICK_STEERED";
+/// Set below a stand-in, whose CMake needs no other.
+inline constexpr const char* k_stood_in_variable = "CUDAPICK_STOOD_IN";
+
+/// ASan refuses to start behind any preloaded library without this. A program may displace either way of giving it.
+inline constexpr const char* k_asan_option = "verify_asan_link_order=0";
+
+}  // namespace cudapick

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "catalog/build_tools.hpp"
+#include "handover/steering.hpp"
+#include "steer/command_line.hpp"
+#include "watch/recorder.hpp"
+
+namespace cudapick {
+
+/// Answers the watcher: steers each tool as it starts, and has the recorder note what it takes.
+class Dispatcher {
+ public:
+  /// `last_headers` holds the toolkit's headers and nothing else.
+  Dispatcher(Machine& machine, const Toolchain& toolchain, Path last_headers, Recorder& recorder);
+
+  /// In the forms of src/preload/watcher.cpp. A request that cannot be served leaves its tool as it is.
+  Strings answer(const std::vector<std::string_view>& request);
+
+ private:
+  struct Start;
+  struct Reply;
+
+  Reply answer_start(const Start& start);
+  Reply for_nvcc(const Start& start);
+  Reply for_compiler(const Start& start, Strings lead, Dialect dialect);
+  Reply for_cache(const Start& start);
+  Reply for_linker(const Start& start);
+  Reply for_archiver(const Start& start);
+  Reply for_cmake(const Start& start);
+  bool is_ours(const Path& nvcc);
+
+  Machine& m_machine;
+  const Toolchain& m_toolchain;
+  Steering m_steering;
+  Path m_last_headers;
+  Recorder& m_recorder;
+  std::map<std::string, std::optional<ToolKind>> m_kinds;
+};
+
+}  // namespace cudapick

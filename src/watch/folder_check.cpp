@@ -1,0 +1,25 @@
+#include "watch/folder_check.hpp"
+
+#include "builds/named_folders.hpp"
+#include "catalog/codes.hpp"
+
+namespace cudapick {
+
+// A folder that cannot be audited is no reason to fail its build.
+std::vector<Finding> check_named_folder(AuditContext& context, const Strings& command) try {
+  const Path folder = build_folder_of(command);
+  if (folder.empty()) return {};
+  std::vector<Finding> findings = audit_folder(context, folder).findings;
+  // The pick has said so already.
+  std::erase_if(findings, [](const Finding& finding) { return finding.code == code::pin_overruled; });
+  for (Finding& finding : findings) {
+    finding.message = formatted("in {}, {}", folder, finding.message);
+    if (finding.code == code::pin_not_followed)
+      finding.remedy = "configure a new folder; if this stays, the project or its flags name the other one";
+  }
+  return findings;
+} catch (const std::exception& error) {
+  return {{code::internal_error, Severity::warning, formatted("the audit did not finish: {}", error.what())}};
+}
+
+}  // namespace cudapick

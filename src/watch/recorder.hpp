@@ -1,0 +1,43 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "audit/identify.hpp"
+#include "watch/ledger.hpp"
+
+namespace cudapick {
+
+/// Notes which of CUDA's files go into each step. A file is looked at when it is used, since it may soon be gone.
+class Recorder {
+ public:
+  Recorder(AuditContext& context, const Toolchain& toolchain, Ledger& ledger);
+
+  Sightings& sightings() { return m_sightings; }
+  /// Returns its number.
+  size_t add_step(const std::vector<Path>& outputs);
+  SeenStep& step(size_t number) { return m_sightings.steps.at(number); }
+
+  void add_nvcc(size_t number, const Path& nvcc);
+  void add_header(size_t number, const Path& header, bool was_found);
+  /// Objects, archives and libraries.
+  void add_inputs(size_t number, const std::vector<Path>& files, bool is_archive);
+  /// What this run has put into a file so far.
+  [[nodiscard]] std::set<Ingredient> parts_made_into(const Path& file) const;
+
+ private:
+  [[nodiscard]] Ingredient as_chosen(Ingredient part, const Path& real_folder) const;
+  std::set<Ingredient> parts_of_earlier(const Path& file);
+
+  Machine& m_machine;
+  const Toolchain& m_toolchain;
+  Ledger& m_ledger;
+  Identifier m_identifier;
+  /// The real folders of the toolkit and of the components that complete it.
+  std::set<Path> m_own_folders;
+  std::map<Path, Version> m_nvcc_releases;
+  std::map<Path, bool> m_is_vendored;
+  std::unordered_map<std::string, size_t> m_makers;
+  Sightings m_sightings;
+};
+
+}  // namespace cudapick
