@@ -19,7 +19,7 @@ const std::map<std::string, std::string, std::less<>>& telling_headers() {
     // Header-only libraries are often copied into projects, and suit any release.
     for (const LibraryKind& kind : library_kinds()) {
       if (kind.link_name.empty()) continue;
-      for (const std::string& name : kind.telling_headers()) headers[name] = kind.name;
+      for (const std::string& name : kind.telling_headers()) headers[Path(name).filename().string()] = kind.name;
     }
     return headers;
   }();
@@ -43,9 +43,9 @@ bool is_cuda_tool(std::string_view name) {
 bool is_toolkit_file(std::string_view name) {
   static const Pattern k_files = [] {
     Strings alternatives = {
-        R"(cuda\.h|cuda[_A-Zdlr].*|cuda|cub|cccl|crt|nv|thrust|cuComplex\.h|cufil[et].*|culibos\.a|cuinj.*|accinj.*)",
-        R"(cooperative_groups.*|npp[a-z_]*(\..*)?|nv(jpeg|JitLink|[Ff]atbin|vm|PTXCompiler|ptxcompiler|functional).*)",
-        R"(nvml\.h|nv_decode\.h|sm_\d+_\w+\.h(pp)?|fatbinary\w*\.h|mma\.h|metis_static\.a|lapack_static\.a)",
+        R"(cuda\.h|cuda[_A-Zdlr].*|cuda|cub|cccl|crt|nv|thrust|cuComplex\.h|cufilt.*|culibos\.a|cuinj.*|accinj.*)",
+        R"(cooperative_groups.*|nv([Ff]atbin|vm|PTXCompiler|ptxcompiler|functional).*)",
+        R"(nv_decode\.h|sm_\d+_\w+\.h(pp)?|fatbinary\w*\.h|mma\.h|metis_static\.a|lapack_static\.a)",
         R"((builtin|device|driver|library|surface|texture|vector)_types\.h|channel_descriptor\.h|math_constants\.h)",
         R"((common|device\w*|driver|math|surface\w*|texture\w*|vector)_functions\.h(pp)?|device_launch_parameters\.h)",
         R"(host_(config|defines)\.h)"};

@@ -22,17 +22,19 @@ constexpr Row k_rows[] = {
 };
 
 std::vector<FindingKind> kinds_for(const LibraryKind& library, const std::string& section) {
-  return {{section, library.not_found_code(), formatted("{} was not found", library.title),
-           "It is no part of the toolkit. It is not installed, or lies in a wheel or a private folder.",
-           formatted("build under `cudapick run --with {0}`; if there is none for this CUDA, `cudapick install --with "
-                     "{0}` fetches it",
-                     library.name)},
-          {section, library.mismatch_code(),
-           formatted("this {} is not the one that was built against, or is for another CUDA", library.title),
-           "With several copies on a machine, the header, the linked library and the loaded library can each be a "
-           "different one.",
-           formatted("take the other copy's folder out of `LD_LIBRARY_PATH`, or rebuild under `cudapick run --with {}`",
-                     library.name)}};
+  const std::string how_to_get = library.is_fetchable()
+                                     ? formatted("`cudapick install --with {}` fetches it", library.name)
+                                     : "install NVIDIA's package or archive";
+  return {
+      {section, library.not_found_code(), formatted("{} was not found", library.title),
+       "It is no part of the toolkit. It is not installed, or lies in a wheel or a private folder.",
+       formatted("build under `cudapick run --with {}`; if there is none for this CUDA, {}", library.name, how_to_get)},
+      {section, library.mismatch_code(),
+       formatted("this {} is not the one that was built against, or is for another CUDA", library.title),
+       "With several copies on a machine, the header, the linked library and the loaded library can each be a "
+       "different one.",
+       formatted("take the other copy's folder out of `LD_LIBRARY_PATH`, or rebuild under `cudapick run --with {}`",
+                 library.name)}};
 }
 
 std::vector<FindingKind> all_kinds() {

@@ -18,13 +18,21 @@ bool is_dedicated_folder(Machine& machine, const Path& folder) {
          folder.parent_path() != "/usr" && folder.parent_path() != "/usr/local";
 }
 
-std::optional<int> defined_number(std::string_view header, const std::string& name) {
+static std::optional<int> number_of_macro(std::string_view header, const std::string& name, bool follows_alias) {
   for (size_t at = header.find(name); at != std::string_view::npos; at = header.find(name, at + 1)) {
     const size_t line = header.rfind('\n', at) + 1;
     const Strings words = split(header.substr(line, header.find('\n', at) - line), "#() \t\r/");
-    if (words.size() >= 3 && words[0] == "define" && words[1] == name) return parse_number(words[2]);
+    if (words.size() >= 3 && words[0] == "define" && words[1] == name) {
+      // It may stand for a macro that is defined above it.
+      const auto number = parse_number(words[2]);
+      return number || !follows_alias ? number : number_of_macro(header.substr(0, line), words[2], false);
+    }
   }
   return std::nullopt;
+}
+
+std::optional<int> defined_number(std::string_view header, const std::string& name) {
+  return number_of_macro(header, name, true);
 }
 
 Version release_from_number(int number) { return {{number / 1000, number % 1000 / 10}}; }

@@ -3,6 +3,7 @@
 #include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
+#include "discover/library_files.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/windows/layout.hpp"
 #include "machine/typed_path.hpp"
@@ -50,10 +51,12 @@ class LibrarySearch {
         header_dirs.push_back(prefix / target / "include");
         library_dirs.push_back(prefix / target / "lib");
       }
-      if (!may_be_flat) continue;
+      if (!may_be_flat && prefix.filename() != m_kind.wheel_folder) continue;
       header_dirs.push_back(prefix);
       library_dirs.push_back(prefix);
     }
+    append(header_dirs, folders_for_majors(m_machine, m_kind, header_dirs));
+    append(library_dirs, folders_for_majors(m_machine, m_kind, library_dirs));
     std::erase_if(header_dirs, [&](const Path& folder) { return !m_machine.is_file(folder / m_kind.headers[0]); });
 
     bool found = false;
@@ -81,24 +84,38 @@ class LibrarySearch {
   }
 
  private:
+  /// Where there is a folder for each CUDA major, those of other majors are left out.
+  static std::vector<Path> headers_for(const Library& library, const std::vector<Path>& header_dirs) {
+    return filtered(header_dirs, [&](const Path& folder) {
+      return k_on_windows || major_of_folder(folder).value_or(library.cuda.major()) == library.cuda.major();
+    });
+  }
+
   static Library examine(Machine& machine, const LibraryKind& kind, const Path& prefix, const Path& file,
                          const std::vector<Path>& header_dirs) {
     Library library = examine_library_file(machine, kind, file);
     library.prefix = prefix;
-    for (const Path& folder : header_dirs) {
+    // One that does not spell its version out has its header's, as far as the file's name agrees.
+    const bool tells_version = library.version.known();
+    const Version named = version_in_file_name(machine.real(file));
+    if (!tells_version && named.parts.size() >= 3) library.version = {{named.parts[0], named.parts[1], named.parts[2]}};
+    const auto agrees = [&](const Version& header) {
+      if (tells_version || !header.known()) return header.known() && header == library.version;
+      return !library.version.known() || header.release() == library.version.release();
+    };
+    for (const Path& folder : headers_for(library, header_dirs)) {
       if constexpr (k_on_windows) {
         if (!windows::belongs_with(folder, file)) continue;
       }
       const Version version = version_in_headers(machine, kind, folder);
-      if (kind.version_text.empty() && kind.version_function.empty() && !library.version.known())
-        library.version = version;
-      if (!library.include_dir.empty() && version != library.version) continue;
+      if (!library.include_dir.empty() && !agrees(version)) continue;
       library.include_dir = folder;
       library.header_version = version;
-      if (version == library.version) break;
-    }
-    if (!library.defects.empty() || (library.header_version == library.version && library.version.known()))
+      if (!agrees(version)) continue;
+      library.version = version;
       return library;
+    }
+    if (!library.defects.empty()) return library;
     const std::string& header = header_dirs.empty() ? kind.headers[0] : kind.version_headers[0];
     library.defects.push_back(
         library.header_version.known()
@@ -151,8 +168,8 @@ std::vector<Library> find_libraries(Machine& machine, const Needs& needs, const 
     for (const Toolkit& toolkit : toolkits) {
       search.add(other_place(toolkit.root, "a toolkit"));
       if (toolkit.layout == Layout::wheels) search.add(other_place(toolkit.root.parent_path() / name, "pip"));
-      if (toolkit.layout != Layout::hpc_sdk) continue;
-      for (const Path& prefix : hpc_sdk_nccl_prefixes(toolkit.root)) search.add(other_place(prefix, "HPC SDK"));
+      for (const Path& prefix : hpc_sdk_library_prefixes(toolkit.root, name))
+        search.add(other_place(prefix, "HPC SDK"));
     }
   }
   return candidates.examine_all();

@@ -3,6 +3,8 @@
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/cxx_runtime.hpp"
+#include "discover/fat_binary.hpp"
+#include "discover/library_files.hpp"
 #include "discover/windows/layout.hpp"
 #include "os/elf.hpp"
 #include "os/system.hpp"
@@ -22,17 +24,46 @@ void read_version_text(const LibraryKind& kind, const ElfSection& range, Library
     const auto found = pattern.find(piece);
     if (!found) return false;
     library.version = Version::parse((*found)[0]).value_or(Version{});
-    library.cuda = Version::parse((*found)[1]).value_or(Version{});
+    if (found->size() > 1) library.cuda = Version::parse((*found)[1]).value_or(Version{});
     return true;
   });
 }
 
-void read_release_of_gpu_code(const ElfSection& range, Library& library) {
+void read_compiler_banner(const ElfSection& range, Library& library) {
   static const Pattern k_banner(R"(Cuda compilation tools, release (\d+\.\d+),)");
   scan_file(library.file, range.offset, range.size, [&](std::string_view piece) {
     library.cuda = Version::parse(k_banner.first_group(piece)).value_or(Version{});
     return library.cuda.known();
   });
+}
+
+/// What it links against tells best, since its GPU code may come from several releases.
+Version major_of_needed_libraries(const ElfFacts& elf) {
+  for (const std::string& soname : elf.needed) {
+    const std::string name = cuda_library_name(replaced(soname, "cublasLt", "cublas"));
+    if (name == "cuda" || (!name.empty() && library_kind(name).shares_toolkit_major))
+      return {{version_in_file_name(soname).major()}};
+  }
+  return {};
+}
+
+void read_release_of_gpu_code(const ElfFacts& elf, Library& library) {
+  // Most libraries have a small module, and unpacking a large one takes a while.
+  for (const uint64_t budget : {2 << 20, 64 << 20}) {
+    const GpuCode code = read_gpu_code(library.file, elf, budget);
+    if (code.toolkits.empty()) continue;
+    library.cuda = *code.toolkits.rbegin();
+    return;
+  }
+}
+
+void read_gpu_architectures(Machine& machine, const LibraryKind& kind, Library& library) {
+  const Path file = gpu_code_file(machine, kind, library.file);
+  const auto elf = machine.elf(file);
+  if (!elf) return;
+  library.needed_glibc = std::max(library.needed_glibc, newest_glibc_version(elf->versions_needed));
+  for (const GpuImage& image : read_gpu_code(file, *elf, 0).images())
+    add_once(library.gpu_code, {image.number, image.variant, !image.is_ptx, image.is_ptx});
 }
 
 void ask_version_functions(Machine& machine, const LibraryKind& kind, Library& library) {
@@ -62,6 +93,7 @@ Library examine_afresh(Machine& machine, const LibraryKind& kind, const Path& fi
   Library library{.name = kind.name, .file = file, .is_static = file.extension() == ".a"};
   ElfSection text_range{.size = machine.watch(file).size};
   ElfSection gpu_code_range = text_range;
+  std::optional<ElfFacts> elf;
   if constexpr (k_on_windows) {
     library.dll = windows::dll_for(machine, file);
     if (library.dll.empty()) {
@@ -69,12 +101,14 @@ Library examine_afresh(Machine& machine, const LibraryKind& kind, const Path& fi
       return library;
     }
   } else if (!library.is_static) {
-    const auto elf = machine.elf(file);
+    elf = machine.elf(file);
     if (!elf || elf->processor != processor_name()) {
       library.defects.push_back(defect(kind.not_found_code(), "it is not a library for this processor"));
       return library;
     }
     library.needed_runtime = newest_runtime_versions(elf->versions_needed);
+    library.needed_glibc = newest_glibc_version(elf->versions_needed);
+    read_gpu_architectures(machine, kind, library);
     library.bundled_runtime = examine_cxx_runtime(machine, file.parent_path() / "libstdc++.so.6");
     library.has_run_path = contains(joined(elf->rpath, ":") + joined(elf->runpath, ":"), "ORIGIN");
     const auto constants = std::ranges::find(elf->sections, ".rodata", &ElfSection::name);
@@ -84,10 +118,12 @@ Library examine_afresh(Machine& machine, const LibraryKind& kind, const Path& fi
   }
   if (!kind.version_function.empty()) {
     ask_version_functions(machine, kind, library);
-  } else if (!kind.version_text.empty()) {
-    read_version_text(kind, text_range, library);
   } else {
-    read_release_of_gpu_code(gpu_code_range, library);
+    if (!kind.version_text.empty()) read_version_text(kind, text_range, library);
+    if (!library.cuda.known() && elf) read_release_of_gpu_code(*elf, library);
+    if (!library.cuda.known()) read_compiler_banner(gpu_code_range, library);
+    const Version linked = elf ? major_of_needed_libraries(*elf) : Version{};
+    if (linked.major() != 0 && linked.major() != library.cuda.major()) library.cuda = linked;
   }
   if (library.defects.empty() && library.cuda.major() == 0) {
     library.defects.push_back(defect(kind.not_found_code(), "it does not say which CUDA it was built for"));

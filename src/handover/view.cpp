@@ -3,6 +3,7 @@
 #include "catalog/layouts.hpp"
 #include "catalog/libraries.hpp"
 #include "discover/cuda_files.hpp"
+#include "discover/library_files.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/nvcc_location.hpp"
 #include "handover/additions.hpp"
@@ -103,10 +104,7 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
   }
 
   void add_library(const Library& library) {
-    for (const std::string& name : m_machine.names(library.include_dir)) {
-      if (!name.starts_with("lib") && is_file_of(library.name, name))
-        m_tree.link(m_headers / name, library.include_dir / name);
-    }
+    for (const Path& header : header_entries(m_machine, library)) m_tree.link(m_headers / header.filename(), header);
     const std::string stem = "lib" + library_kind(library.name).link_name;
     const std::string file = library.file.filename().string();
     m_tree.link(m_libraries / file, library.file);
@@ -115,13 +113,8 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
     // Some finders take only the archive, and would pair the view's header with the system's.
     const Path archive = library.file.parent_path() / library_kind(library.name).archive;
     if (is_static_form(m_machine, archive, library)) m_tree.link(m_libraries / archive.filename(), archive);
-    // Its siblings of the same major, which it loads by name.
-    const std::string suffix = file.substr(stem.size());
-    for (const Path& sibling : m_machine.children(library.file.parent_path())) {
-      const std::string name = sibling.filename().string();
-      if (is_file_of(library.name, name) && (name.ends_with(suffix) || contains(name, suffix + ".")))
-        m_tree.link(m_libraries / name, sibling);
-    }
+    for (const Path& sibling : sibling_files(m_machine, library))
+      m_tree.link(m_libraries / sibling.filename(), sibling);
   }
 
   /// Wheels have only sonames, and `-l` needs the plain name.

@@ -8,6 +8,7 @@
 #include "resolve/fit.hpp"
 #include "resolve/ranking.hpp"
 #include "resolve/remedies.hpp"
+#include "resolve/targets.hpp"
 
 namespace cudapick {
 namespace {
@@ -36,7 +37,7 @@ bool is_component(const LibraryNeed& need) { return !library_kind(need.name).is_
 }  // namespace
 
 Shortfalls::Shortfalls(Inventory inventory, const Needs& needs, Prover prove)
-    : m_inventory(std::move(inventory)),
+    : m_inventory(as_builder(std::move(inventory), needs)),
       m_needs(with_settings(needs, m_inventory.settings)),
       m_prove(std::move(prove)) {}
 
@@ -85,13 +86,14 @@ std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
 
 /// Those that are asked for and those that their headers include, unless the toolkit or the framework has them.
 std::vector<LibraryNeed> Shortfalls::components_to_fetch(const Toolkit& toolkit) const {
-  std::vector<LibraryNeed> needs = filtered(m_needs.libraries, is_component);
+  std::vector<LibraryNeed> needs = m_needs.libraries;
   for (size_t index = 0; index < needs.size(); ++index) {
     for (const std::string& name : library_kind(needs[index].name).required_components) {
       if (!has(mapped(needs, &LibraryNeed::name), name)) needs.push_back({name});
     }
   }
   std::erase_if(needs, [&](const LibraryNeed& need) {
+    if (!is_component(need)) return true;
     // The framework's are joined to a toolkit only once it is here.
     if (toolkit.root.empty()) return !m_needs.roots_of(need.name).empty() && need.versions.text().empty();
     return std::ranges::any_of(toolkit.components, [&](const Library& component) {
@@ -116,11 +118,15 @@ std::optional<std::vector<Wanted>> Shortfalls::libraries_for(const Toolkit& tool
   for (const LibraryNeed& need : m_needs.libraries) {
     if (is_component(need)) continue;
     const Pinned<Library> pinned = pinned_libraries(m_inventory, m_needs, need.name);
-    const auto fits = [&](const Library* copy) { return !library_misfit(toolkit, *copy, need); };
+    const auto fits = [&](const Library* copy) {
+      return !library_misfit(toolkit, *copy, need) && !target_misfit(*copy, m_needs);
+    };
     if (std::ranges::any_of(pinned.parts, fits) && (!can_try || attempt(toolkit, {need}).toolchain)) continue;
     // Neither conda-forge nor the wheels have the archives.
     if (names_a_place(pinned) || (need.is_static && !need.or_shared)) return std::nullopt;
-    libraries.push_back({Wanted::Kind::library, need.name, need.versions, toolkit.version.release()});
+    if (!library_kind(need.name).is_fetchable()) return std::nullopt;
+    const VersionRange versions = versions_with_gpu_code(need, m_inventory, m_needs);
+    libraries.push_back({Wanted::Kind::library, need.name, versions, toolkit.version.release()});
   }
   return libraries;
 }

@@ -111,6 +111,12 @@ std::string description_of(const Target& target) {
   return formatted("{} @{}", joined(words, " "), k_separator.replace_all(target.name, "_"));
 }
 
+Strings targets_as_typed(const Setting& setting) {
+  Strings typed;
+  for (const std::string& item : target_items(setting.value)) add_once(typed, item.substr(item.find('@') + 1));
+  return typed;
+}
+
 void add_targets(Needs& needs) {
   const Setting* setting = needs.request.strongest("target");
   if (setting == nullptr) return;

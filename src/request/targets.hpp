@@ -13,6 +13,8 @@ bool is_target_description(std::string_view item);
 /// Throws an Error for an item that is not a sound description.
 std::vector<Target> parse_targets(const Setting& setting);
 std::string description_of(const Target& target);
+/// The files, partitions and descriptions that the user gave, for a command that repeats them.
+Strings targets_as_typed(const Setting& setting);
 
 /// Adds the request's targets and their processor, and spells `--arch native` out as their GPUs.
 void add_targets(Needs& needs);

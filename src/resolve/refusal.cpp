@@ -3,6 +3,7 @@
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
+#include "request/targets.hpp"
 #include "resolve/compiler_rules.hpp"
 #include "resolve/fit.hpp"
 #include "resolve/mending.hpp"
@@ -39,7 +40,10 @@ std::string install_flags(const Request& request, const std::string& cuda, const
         setting.origin.rank <= Rank::command && !has(words, "--" + setting.key))
       append(words, {"--" + setting.key, cleaned(setting.value)});
     const bool is_typed = setting.origin.rank == Rank::flag && !contains(setting.value, "/");
-    if (is_typed && has(keys, setting.key)) append(words, {"--" + setting.key, cleaned(setting.value)});
+    if (setting.key == "target" && setting.origin.rank == Rank::flag) {
+      for (const std::string& target : targets_as_typed(setting)) append(words, {"--target", target});
+    } else if (is_typed && has(keys, setting.key))
+      append(words, {"--" + setting.key, cleaned(setting.value)});
   }
   return sh_command(words);
 }
@@ -125,6 +129,7 @@ class Refusal {
   [[nodiscard]] bool is_mended_by_install(const Setback& setback) const {
     if (is_clangs(setback)) return false;
     if (setback.culprit == Culprit::toolkit) return setback.toolkit->defects.empty();
+    if (setback.culprit == Culprit::library && !library_kind(setback.library.name).is_fetchable()) return false;
     return setback.code != code::path_unusable && borrowed_headers_hint(setback).empty();
   }
 
@@ -190,6 +195,10 @@ class Refusal {
              install_remedy("one", command, install_flags(m_needs.request, release, keys));
     }
     if (setback.culprit == Culprit::library) {
+      if (const LibraryKind& kind = library_kind(setback.library.name); !kind.is_fetchable()) {
+        return formatted("install NVIDIA's {} for CUDA {} with its headers, or unpack its archive and set {}",
+                         kind.title, toolkit.version.major(), kind.root_variables()[0]);
+      }
       if (setback.library.is_static && !setback.library.or_shared) {
         return formatted("install NVIDIA's {} package for CUDA {}, which has the archive, or leave `:static` out",
                          library_kind(setback.library.name).title, toolkit.version.major());

@@ -4,6 +4,7 @@
 
 #include "catalog/codes.hpp"
 #include "catalog/gpu_images.hpp"
+#include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
 #include "resolve/architectures.hpp"
 
@@ -29,9 +30,23 @@ Architecture best_code_for(const Toolkit& toolkit, int gpu) {
   return {gpu};
 }
 
-std::optional<Finding> lack_of_code(const Library& library, int gpu, const std::string& whose) {
-  if (library.gpu_code.empty() || has_code_for(library.gpu_code, gpu)) return std::nullopt;
-  return Finding{code::no_kernel_image, Severity::error, formatted("it has no code for {} (sm_{})", whose, gpu)};
+std::optional<Finding> lack_of_code(const Library& library, const Gpu& gpu) {
+  if (library.gpu_code.empty() || has_code_for(library.gpu_code, gpu.architecture)) return std::nullopt;
+  return Finding{code::no_kernel_image, Severity::error,
+                 formatted("it has no code for the {} (sm_{})", gpu.name, gpu.architecture)};
+}
+
+/// The targets' and those that `--arch` names, or else this machine's.
+std::vector<Gpu> gpus_built_for(const Inventory& inventory, const Needs& needs) {
+  std::vector<Gpu> gpus;
+  for (const Target& target : needs.targets) append(gpus, target.driver().gpus);
+  if (needs.architectures && needs.targets.empty()) {
+    for (const Architecture& one : needs.architectures->named) {
+      if (one.sass) gpus.push_back({"GPU that " + needs.architectures->origin.source + " names", one.number});
+    }
+  }
+  if (inventory.driver && (!needs.architectures || needs.architectures->native)) append(gpus, inventory.driver->gpus);
+  return gpus;
 }
 
 }  // namespace
@@ -90,8 +105,8 @@ std::optional<Finding> target_misfit(const Library& library, const Needs& needs)
       return Finding{code::target_glibc_too_old, Severity::error,
                      formatted("it needs glibc {}, and {} has {}", library.needed_glibc, target.name, target.glibc)};
     }
-    for (const int gpu : target.architectures) {
-      if (auto lack = lack_of_code(library, gpu, "the GPU of " + target.name)) return lack;
+    for (const Gpu& gpu : target.driver().gpus) {
+      if (auto lack = lack_of_code(library, gpu)) return lack;
     }
   }
   return std::nullopt;
@@ -139,18 +154,20 @@ bool must_link_with_host(const Toolchain& draft, const Compiler& host, const Nee
 }
 
 std::optional<Finding> gpu_code_misfit(const Library& library, const Inventory& inventory, const Needs& needs) {
-  if (needs.architectures) {
-    for (const Architecture& one : needs.architectures->named) {
-      if (!one.sass) continue;
-      if (auto lack = lack_of_code(library, one.number, "a GPU that " + needs.architectures->origin.source + " names"))
-        return lack;
-    }
-    if (!needs.architectures->native) return std::nullopt;
-  }
-  for (const Gpu& gpu : inventory.driver.value_or(Driver{}).gpus) {
-    if (auto lack = lack_of_code(library, gpu.architecture, "the " + gpu.name)) return lack;
+  for (const Gpu& gpu : gpus_built_for(inventory, needs)) {
+    if (auto lack = lack_of_code(library, gpu)) return lack;
   }
   return std::nullopt;
+}
+
+VersionRange versions_with_gpu_code(const LibraryNeed& need, const Inventory& inventory, const Needs& needs) {
+  // Whoever names versions gets them, and a warning.
+  if (!need.versions.text().empty() && needs.targets.empty()) return need.versions;
+  Strings bounds = {need.versions.text()};
+  for (const Gpu& gpu : gpus_built_for(inventory, needs))
+    add_once(bounds, library_kind(need.name).versions_for_gpu(gpu.architecture));
+  std::erase(bounds, "");
+  return VersionRange::parse(joined(bounds, ",")).value_or(need.versions);
 }
 
 std::vector<Finding> running_caveats(const Toolchain& toolchain, const Inventory& inventory, const Needs& needs) {
@@ -158,10 +175,11 @@ std::vector<Finding> running_caveats(const Toolchain& toolchain, const Inventory
   for (const Library& library : toolchain.libraries) {
     const auto lack = gpu_code_misfit(library, inventory, needs);
     if (!lack) continue;
+    const std::string versions = versions_with_gpu_code({library.name}, inventory, needs).text();
     caveats.push_back({lack->code, Severity::warning,
                        formatted("{} at {} will fail at run time: {}", title(library), library.prefix, lack->message),
-                       formatted("install a version that has, and ask for it as in `--with \"{}<{}\"`", library.name,
-                                 library.version.release())});
+                       versions.empty() ? "use a version that has"
+                                        : formatted("add `--with \"{}{}\" --install`", library.name, versions)});
   }
   const Compiler& linker = toolchain.project_compiler ? *toolchain.project_compiler : toolchain.host;
   if (auto misfit = target_misfit(linker, needs)) {

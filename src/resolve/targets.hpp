@@ -25,6 +25,9 @@ bool must_link_with_host(const Toolchain& draft, const Compiler& host, const Nee
 /// Why a library would not run on a GPU that `--arch` names, or else on this machine's.
 std::optional<Finding> gpu_code_misfit(const Library& library, const Inventory& inventory, const Needs& needs);
 
+/// The versions to fetch of a library: those that were asked for, less those known to lack code for these GPUs.
+VersionRange versions_with_gpu_code(const LibraryNeed& need, const Inventory& inventory, const Needs& needs);
+
 /// What may keep a toolchain's output from running where it is meant to. Another choice may be free of it.
 std::vector<Finding> running_caveats(const Toolchain& toolchain, const Inventory& inventory, const Needs& needs);
 

@@ -32,10 +32,12 @@ Target read_target(const Path& file, const std::string& name, bool needs_gpu) {
 Strings with_whole_file_names(const Strings& items) {
   Strings whole;
   for (const std::string& item : items) {
-    if (!whole.empty() && !is_file(whole.back()) && is_file(whole.back() + "," + item)) {
-      whole.back() += "," + item;
-    } else {
-      whole.push_back(item);
+    whole.push_back(item);
+    for (const char* comma : {",", ", "}) {
+      if (whole.size() < 2 || is_file(whole.end()[-2]) || !is_file(whole.end()[-2] + comma + item)) continue;
+      whole.pop_back();
+      whole.back() += comma + item;
+      break;
     }
   }
   return whole;

@@ -103,7 +103,7 @@ std::string main_source(const Toolchain& toolchain) {
   for (const Library& library : toolchain.libraries) {
     const LibraryKind& kind = library_kind(library.name);
     includes += formatted("#include <{}>\n", kind.headers[0]);
-    uses += formatted("  used = (void*)&{};\n", kind.function);
+    if (!kind.function.empty()) uses += formatted("  used = (void*)&{};\n", kind.function);
   }
   return formatted(R"source(#include <stdio.h>
 {}

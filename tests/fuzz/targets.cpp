@@ -20,8 +20,10 @@
 #include "os/folders.hpp"
 #include "os/system.hpp"
 #include "request/lock_file.hpp"
+#include "request/targets.hpp"
 #include "resolve/choose.hpp"
 #include "runtime/wheel_records.hpp"
+#include "session/slurm.hpp"
 #include "session/snapshot.hpp"
 #include "util/quoting.hpp"
 
@@ -58,6 +60,17 @@ void request(std::string_view text) {
   for (const std::string& line : lines_of(text))
     asked.set(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
   choose(sample_machine(), parse_needs(asked), leave_unproved);
+}
+
+void target(std::string_view text) {
+  parse_node_kinds(text);
+  const Needs needs = parse_needs(Request{}.set("target", std::string(text)).set("with", "cudnn"));
+  choose(sample_machine(), needs, leave_unproved);
+  for (Target one : needs.targets) {
+    one.name = "server";
+    const std::string words = description_of(one);
+    require(description_of(parse_targets({"target", words}).at(0)) == words, "a target survives its own description");
+  }
 }
 
 void header(std::string_view text) {
@@ -170,10 +183,10 @@ void shared_file(std::string_view text) {
 
 const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
   static const std::map<std::string, void (*)(std::string_view)> k_targets = {
-      {"version", version},           {"request", request},        {"header", header}, {"profile", profile},
-      {"fat-binary", fat_binary},     {"binary", binary},          {"log", log},       {"log-text", log_text},
-      {"project-file", project_file}, {"snapshot", snapshot},      {"shell", shell},   {"build-files", build_files},
-      {"wheel-record", wheel_record}, {"shared-file", shared_file}};
+      {"version", version},           {"request", request},         {"header", header}, {"profile", profile},
+      {"fat-binary", fat_binary},     {"binary", binary},           {"log", log},       {"log-text", log_text},
+      {"project-file", project_file}, {"snapshot", snapshot},       {"shell", shell},   {"build-files", build_files},
+      {"wheel-record", wheel_record}, {"shared-file", shared_file}, {"target", target}};
   return k_targets;
 }
 

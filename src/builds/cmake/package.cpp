@@ -75,7 +75,8 @@ class PackageCall {
 
     const Toolchain& toolchain = answer.toolchain.value();
     refuse_late_replacement(toolchain);
-    std::string code = result_code(toolchain, found) + library_targets_code(toolchain, m_is_enabled);
+    std::string code =
+        result_code(toolchain, found) + library_targets_code(m_session.machine(), toolchain, m_is_enabled);
     if constexpr (k_on_windows) code += windows::package_code(m_session.machine(), toolchain);
     if (m_is_enabled) return {answer, code + agreement_code(toolchain)};
     const Environment wanted = environment_for_tool(m_session, toolchain, m_session.request());
@@ -92,7 +93,7 @@ class PackageCall {
       request.set("nccl-root", root, {Rank::flag, -1, "USE_NCCL"});
     request.set("with", "nccl:prefer-static", {Rank::other, 0, "find_nccl"});
     const Answer answer = pick(request);
-    return {answer, answer.toolchain ? nccl_code(*answer.toolchain) : ""};
+    return {answer, answer.toolchain ? nccl_code(m_session.machine(), *answer.toolchain) : ""};
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "catalog/libraries.hpp"
 #include "catalog/titles.hpp"
+#include "discover/library_files.hpp"
 #include "handover/build_files.hpp"
 #include "handover/view.hpp"
 #include "os/files.hpp"
@@ -15,7 +16,7 @@ std::string set(const std::string& name, const std::string& value) {
   return formatted("set({} {})\n", cmake_quoted(name), cmake_quoted(value));
 }
 
-std::string target_code(const std::string& target, const Library& library, const Toolchain& toolchain,
+std::string target_code(Machine& machine, const std::string& target, const Library& library, const Toolchain& toolchain,
                         bool carry_flags) {
   const Handover& handover = toolchain.handover;
   // The view holds only what was proved; the library's own folders may hold another toolkit's files too.
@@ -40,6 +41,14 @@ std::string target_code(const std::string& target, const Library& library, const
       link_options.push_back(formatted("$<HOST_LINK:SHELL:{}>", sh_command(handover.link_flags)));
   }
   if (library.is_static) links = {(handover.root / "lib64/libcudart_static.a").generic_string(), "dl", "rt", "pthread"};
+  for (const Path& file : companion_files(machine, library))
+    links.push_back(as_handed_over("lib" / file.filename(), file).generic_string());
+  // Named by its path, the stub's folder would get onto the run path.
+  if (const std::string& driver = library_kind(library.name).driver_library; !driver.empty()) {
+    if (!toolchain.toolkit.stubs_dir.empty())
+      link_options.push_back("-L" + toolchain.toolkit.stubs_dir.generic_string());
+    links.push_back(driver);
+  }
 
   std::string code = formatted("if(NOT TARGET {0})\n  add_library({0} {1} IMPORTED)\n", target,
                                library.file.empty() ? "INTERFACE" : "UNKNOWN");
@@ -76,10 +85,10 @@ std::string result_code(const Toolchain& toolchain, const Strings& components) {
   return code;
 }
 
-std::string library_targets_code(const Toolchain& toolchain, bool carry_flags) {
+std::string library_targets_code(Machine& machine, const Toolchain& toolchain, bool carry_flags) {
   std::string code;
   for (const Library& library : toolchain.libraries)
-    code += target_code("CudaPick::" + library.name, library, toolchain, carry_flags);
+    code += target_code(machine, "CudaPick::" + library.name, library, toolchain, carry_flags);
   return code;
 }
 
@@ -118,12 +127,12 @@ std::string environment_code(const std::vector<VariableChange>& changes) {
   return code;
 }
 
-std::string nccl_code(const Toolchain& toolchain) {
+std::string nccl_code(Machine& machine, const Toolchain& toolchain) {
   const Library& nccl = *std::ranges::find(toolchain.libraries, "nccl", &Library::name);
   return set("_cudapick_nccl_headers", nccl.include_dir.generic_string()) +
          set("_cudapick_nccl_library", nccl.file.generic_string()) +
          set("_cudapick_nccl_is_static", nccl.is_static ? "TRUE" : "FALSE") + set("NCCL_VERSION", nccl.version.text()) +
-         target_code("nccl", nccl, toolchain, true);
+         target_code(machine, "nccl", nccl, toolchain, true);
 }
 
 }  // namespace cudapick

@@ -24,9 +24,11 @@ Path hpc_sdk_math_libraries(Machine& machine, const Path& root) {
   return root.parent_path().filename() == "cuda" && machine.is_folder(folder) ? folder : Path();
 }
 
-std::vector<Path> hpc_sdk_nccl_prefixes(const Path& root) {
-  const Path libraries = root.parent_path().parent_path() / "comm_libs";
-  return {libraries / root.filename() / "nccl", libraries / "nccl"};
+std::vector<Path> hpc_sdk_library_prefixes(const Path& root, const std::string& library) {
+  if (root.parent_path().filename() != "cuda") return {};
+  const Path sdk = root.parent_path().parent_path();
+  return {sdk / "comm_libs" / root.filename() / library, sdk / "comm_libs" / library,
+          sdk / "math_libs" / root.filename()};
 }
 
 }  // namespace cudapick

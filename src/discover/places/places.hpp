@@ -49,6 +49,7 @@ void add_environment_modules(Machine& machine, Places& places);
 std::vector<Path> nix_companions(Machine& machine, const Path& prefix, const Version& release);
 /// The `math_libs` folder that goes with an HPC SDK's toolkit; empty for any other root.
 Path hpc_sdk_math_libraries(Machine& machine, const Path& root);
-std::vector<Path> hpc_sdk_nccl_prefixes(const Path& root);
+/// Where a separate library would lie, if this toolkit is an HPC SDK's.
+std::vector<Path> hpc_sdk_library_prefixes(const Path& root, const std::string& library);
 
 }  // namespace cudapick

@@ -52,14 +52,20 @@ std::vector<Rule> library_rules() {
       {"tiny-cuda-nn sees no GPU; name the architectures, as in TCNN_CUDA_ARCHITECTURES=86",
        "<Unknown compute capability. Specify the target>", Weight::ordinary},
   };
-  append(rules, missing_header(code::math_libs_not_found,
-                               "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|"
-                               "cusolverDn.h|cusolverSp.h|cusolver_common.h|curand.h|curand_kernel.h|cufft.h|cufftXt.h|"
-                               "cufftw.h|nvrtc.h|nvjpeg.h|nppdefs.h|nppi.h|nppcore.h|cupti.h|cufile.h|nvml.h|nvtx3/"
-                               "nvToolsExt.h|nvToolsExt.h"));
-  append(rules,
-         missing_library(code::math_libs_not_found, {"cublas", "cufft", "curand", "cusparse", "cusolver", "nvrtc",
-                                                     "nppi", "nppc", "npps", "nvjpeg", "nvToolsExt", "cupti"}));
+  append(rules, missing_header(
+                    code::math_libs_not_found,
+                    "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|"
+                    "cusolverDn.h|cusolverSp.h|cusolver_common.h|curand.h|curand_kernel.h|cufft.h|cufftXt.h|"
+                    "nvJitLink.h|cufftw.h|nvrtc.h|nvjpeg.h|nppdefs.h|nppi.h|nppcore.h|cupti.h|cufile.h|nvml.h|nvtx3/"
+                    "nvToolsExt.h|nvToolsExt.h"));
+  append(rules, missing_library(code::math_libs_not_found,
+                                {"cublas", "cufft", "curand", "cusolver", "nvrtc", "nvJitLink", "cufile", "nppi",
+                                 "nppc", "npps", "nvjpeg", "nvToolsExt", "cupti"}));
+  // cuSPARSELt is a library of its own.
+  for (Rule rule : missing_library(code::math_libs_not_found, {"cusparse"})) {
+    rule.unless_followed = "Lt";
+    rules.push_back(std::move(rule));
+  }
   append(rules, missing_package(code::math_libs_not_found, {"cublas", "cufft", "curand", "cusparse", "cusolver"}));
   append(rules, error_or_remark(code::cudnn_not_found, "<Please download CUDNN|cuDNN library not>"));
   append(rules, error_or_remark(code::nccl_not_found, "<NCCL 2.0 library or its later version was not found>"));
