@@ -28,6 +28,9 @@ std::string target_code(Machine& machine, const std::string& target, const Libra
   Strings headers = {(handover.root / "include").generic_string()};
   if (file_status(handover.root / "include" / header).type == FileType::missing)
     headers.push_back(library.include_dir.generic_string());
+  // NVSHMEM's headers include CCCL's, which only nvcc finds by itself.
+  if (const Path cccl = handover.root / "include/cccl"; machine.is_folder(cccl))
+    headers.push_back(cccl.generic_string());
 
   Strings compile_options;
   Strings link_options;

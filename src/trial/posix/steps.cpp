@@ -98,8 +98,9 @@ class PosixTrial : public TrialRunner {
   TrialFailure compile_main() {
     // As CMake names a toolkit's headers, which is the weakest place among the search paths.
     Strings arguments = m_handover.compile_flags;
-    append(arguments,
-           {"-isystem", (m_handover.root / "include").string(), "-H", "-fPIC", "-c", "main.cpp", "-o", "main.o"});
+    for (const char* folder : {"include", "include/cccl"})
+      append(arguments, {"-isystem", (m_handover.root / folder).string()});
+    append(arguments, {"-H", "-fPIC", "-c", "main.cpp", "-o", "main.o"});
     return attempt(Step::compile_cxx, project_compiler(arguments));
   }
 
