@@ -104,7 +104,7 @@ const std::vector<LibraryKind>& library_kinds() {
        .function = "cusparseLtInit",
        .required_components = {"cusparse"},
        .licence = "NVIDIA's cuSPARSELt licence, https://docs.nvidia.com/cuda/cusparselt/license.html",
-       .conda_package = "cusparselt",
+       .conda_package = "cusparselt-dev",
        .wheel = "nvidia-cusparselt-cu{}",
        .wheel_megabytes = 300},
       {.name = "cudss",
