@@ -1,0 +1,152 @@
+"""What `run` sees and steers, with two real toolkits. Most programs are in C, which compiles at once."""
+
+import os
+import shutil
+import subprocess
+import time
+
+import parts
+import pytest
+from runner import Cudapick
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(parts.why_no_parts()), reason=parts.why_no_parts())]
+
+REPORT = """#include <cuda_runtime_api.h>
+#include <stdio.h>
+int main(void) { int v = 0; cudaRuntimeGetVersion(&v); printf("%d %d", CUDART_VERSION, v); }
+"""
+SPELLED = "gcc -I/usr/local/cuda/include main.c -L/usr/local/cuda/lib64 -lcudart -o app"
+
+
+@pytest.fixture(scope="module")
+def shared(program, tmp_path_factory):
+    cudapick = Cudapick(program, tmp_path_factory.mktemp("watcher"))
+    cudapick.env["CUDAPICK_CUDA"] = str(parts.part("nvidia-12.4"))
+    return cudapick
+
+
+@pytest.fixture
+def run(shared, tmp_path):
+    (tmp_path / "main.c").write_text(REPORT)
+    (tmp_path / "plain.c").write_text("int main(void) { return 0; }\n")
+    return lambda line, *flags, **options: shared("run", *flags, "--", "sh", "-c", line, cwd=tmp_path, **options)
+
+
+@pytest.fixture(scope="module")
+def other():
+    return parts.part("nvidia-12.9")
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        SPELLED,
+        "gcc main.c -lcudart -o app",
+        f"{SPELLED} -fuse-ld=gold",
+        f"ccache {SPELLED}",
+        SPELLED.replace("gcc", "clang-14"),
+        "echo -I/usr/local/cuda/include -L/usr/local/cuda/lib64 >flags; gcc @flags main.c -lcudart -o app",
+        f"""python3 -c 'import subprocess; subprocess.run("{SPELLED}", shell=True, env={{"PATH": "/usr/bin"}})'""",
+    ],
+)
+def test_a_build_gets_the_chosen_toolkit_and_its_program_starts_alone(run, tmp_path, line):
+    parts.install_system_packages()
+    done = run(line, status=0)
+    assert done.stderr.endswith("cudapick saw 1 compile and 1 link, with CUDA 12.4\n")
+    assert output_of(tmp_path / "app", env={}) == "12040 12040"
+
+
+def test_a_build_without_cuda_gives_the_same_bytes_and_is_told_so(run, shared, tmp_path):
+    line = "gcc -g -frecord-gcc-switches -MD plain.c -o app && gcc -v -E plain.c 2>&1 | grep '^ /.*include$' >folders"
+    subprocess.run(line, shell=True, check=True, cwd=tmp_path, env=shared.env)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert run(line, status=0).stderr.endswith("1 compile and 1 link, and none of them used CUDA\n")
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_mix_fails_each_time_until_its_cause_is_gone(run, tmp_path, other):
+    rules = "app: main.o ; gcc main.o -lcudart -o app\nmain.o: main.c ; gcc $(FLAGS) -c main.c\n"
+    (tmp_path / "Makefile").write_text(rules)
+    for line in (f"make FLAGS=-I{other}/include", f"make FLAGS=-I{other}/include app"):
+        assert "mixes CUDA 12.4 with parts of CUDA 12.9" in run(line, status=1).stderr
+    run("make", status=0)
+    assert output_of(tmp_path / "app") == "12040 12040"
+
+
+def test_a_refusal_stays_for_a_tool_that_ignores_file_times(run, tmp_path, other):
+    line = f"test -e app || gcc -I{other}/include main.c -lcudart -o app"
+    run(line, status=1)
+    assert "toolkits-mixed" in run(line, status=1).stderr
+    run(line, "--no-audit", status=0)
+
+
+@pytest.mark.parametrize("pack", ["main.o", "libmain.a"])
+def test_an_object_of_an_earlier_toolkit_is_named(run, other, pack):
+    run("gcc -c main.c && ar rc libmain.a main.o", "--cuda", other, status=0)
+    assert f"{pack}, from an earlier build" in run(f"gcc {pack} -lcudart -o app", status=1).stderr
+
+
+def test_a_whole_build_with_another_toolkit_is_refused_only_by_a_pin(run, other):
+    line = f"gcc -I{other}/include main.c -L{other}/lib64 -lcudart -o app"
+    assert "the build used CUDA 12.9, but" in run(line, status=1).stderr
+    unpinned = {"CUDAPICK_CUDA": "", "PATH": f"{parts.part('nvidia-12.4')}/bin:/usr/bin:/bin"}
+    assert run(line, env=unpinned, status=0).stderr.endswith("with CUDA 12.9\n")
+
+
+def test_tests_of_the_compiler_and_copied_headers_are_not_blamed(run, tmp_path, other):
+    shutil.copytree(other / "include", tmp_path / "third_party", ignore=shutil.ignore_patterns("cu[bd]*/", "thrust"))
+    tests = f"gcc -I{other}/include -c main.c -o conftest.o && gcc -I{other}/include -c main.c -o try.o && rm try.o"
+    run(f"{tests} && gcc -Ithird_party main.c -lcudart -o app", status=0)
+    assert output_of(tmp_path / "app") == "12090 12040"
+
+
+def test_a_failure_is_explained_by_what_was_missed(run):
+    done = run("gcc plain.c -lcusparse", status=1)
+    assert "looked for libcusparse.so" in done.stderr
+    assert "--with cusparse" in done.stderr
+
+
+def test_sanitized_and_32_bit_programs_start_in_silence(run, tmp_path):
+    output_of("gcc", "-fsanitize=address", "plain.c", "-o", "sanitized", cwd=tmp_path)
+    run("./sanitized && ASAN_OPTIONS=exitcode=3 ./sanitized", "-q", status=0)
+    library = run("echo $LD_PRELOAD").stdout.strip().replace("$PLATFORM", "i686")
+    assert "Intel 80386" in output_of("readelf", "--file-header", "--dynamic", library)
+
+
+def test_a_process_that_outlives_run_is_left_alone(run, tmp_path):
+    later = "until [ -e go ]; do sleep 0.05; done; gcc -c main.c -nostdinc 2>said; gcc plain.c 2>>said; touch done"
+    run(f"({later}) >/dev/null 2>&1 &", status=0)
+    (tmp_path / "go").touch()
+    deadline = time.monotonic() + 120
+    while not (tmp_path / "done").exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert "cudapick" not in (tmp_path / "said").read_text()
+    assert os.access(tmp_path / "a.out", os.X_OK)
+
+
+def test_arch_governs_and_the_closing_line_says_how(run, tmp_path):
+    (tmp_path / "a.cu").write_text("#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 860\n#error\n#endif\n")
+    done = run("nvcc -gencode arch=compute_70,code=sm_70 -arch=sm_80 -c a.cu", "--arch", "86", status=0)
+    assert "; dropped sm_70 and sm_80; added sm_86\n" in done.stderr
+
+
+def test_the_project_file_of_a_named_folder_is_followed(shared, tmp_path, other):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/cudapick.toml").write_text(f'cuda = "{other}"\n')
+    (tmp_path / "p/Makefile").write_text("all: ; nvcc --version\n")
+    done = shared("run", "--", "make", "-C", "p", cwd=tmp_path, env={"CUDAPICK_CUDA": ""}, status=0)
+    assert "release 12.9" in done.stdout
+
+
+def test_each_goes_on_after_a_failure_and_ends_with_a_table(run, tmp_path, other):
+    path = f"{parts.part('nvidia-12.4')}/bin:{other}/bin:/usr/bin:/bin"
+    line = "gcc main.c -lcudart -o app-$CUDAPICK_RELEASE && test $CUDAPICK_RELEASE != 12.4"
+    done = run(line, "--each", "--cuda", ">=12.4,<12.10", env={"CUDAPICK_CUDA": "", "PATH": path}, status=1)
+    assert [output_of(tmp_path / f"app-{release}") for release in ("12.4", "12.9")] == ["12040 12040", "12090 12090"]
+    rows = {row.split()[1]: row for row in done.stderr.splitlines() if row.startswith("CUDA 12.")}
+    assert rows["12.4"].endswith("failed: it exited with status 1")
+    assert rows["12.9"].endswith("passed")
