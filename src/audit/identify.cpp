@@ -41,13 +41,7 @@ bool Identifier::is_vendored(const Ingredient& headers) {
   std::vector<Path> installed = mapped(m_context.installed.libraries, &Library::include_dir);
   for (const Toolkit& toolkit : m_context.installed.toolkits) append(installed, toolkit.include_dirs);
   const auto is_same = [&](const Path& folder) { return m_machine.same_file(folder, headers.path); };
-  if (lies_under(headers.path, "/usr/include") || std::ranges::any_of(installed, is_same)) return false;
-  for (const char* folder : {"lib", "lib64", "lib/x64"}) {
-    for (const std::string& name : m_machine.names(headers.path.parent_path() / folder)) {
-      if (!cuda_library_name(name).empty()) return false;
-    }
-  }
-  return true;
+  return std::ranges::none_of(installed, is_same) && !has_libraries_beside(m_machine, headers.path);
 }
 
 const std::optional<Ingredient>& Identifier::header(const Path& file) {

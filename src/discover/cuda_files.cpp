@@ -31,6 +31,15 @@ static std::optional<int> number_of_macro(std::string_view header, const std::st
   return std::nullopt;
 }
 
+bool has_libraries_beside(Machine& machine, const Path& header_dir) {
+  const Path real = machine.real(header_dir);
+  const auto is_library = [](const std::string& name) { return !cuda_library_name(name).empty(); };
+  for (const char* folder : {"lib", "lib64", "lib/x64"}) {
+    if (std::ranges::any_of(machine.names(real.parent_path() / folder), is_library)) return true;
+  }
+  return lies_under(real, "/usr/include");
+}
+
 std::optional<int> defined_number(std::string_view header, const std::string& name) {
   return number_of_macro(header, name, true);
 }

@@ -8,6 +8,9 @@ namespace cudapick {
 /// Whether a folder holds hardly anything but CUDA's files, so that a build loses nothing else with it.
 bool is_dedicated_folder(Machine& machine, const Path& folder);
 
+/// Whether a folder of CUDA's headers is part of an installation, and not a copy that a project carries.
+bool has_libraries_beside(Machine& machine, const Path& header_dir);
+
 /// `#define NAME 12` from a header's text.
 std::optional<int> defined_number(std::string_view header, const std::string& name);
 /// The release of the toolkit whose headers lie in a folder; unknown when there are none.

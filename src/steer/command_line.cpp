@@ -7,7 +7,7 @@ namespace {
 
 /// Past these a response file is left for the tool to read or refuse.
 constexpr int k_deepest_response_file = 8;
-constexpr size_t k_most_words = 4'000'000;
+constexpr size_t k_most_response_files = 256;
 
 std::vector<Argument> response_file_names(Dialect dialect, const Strings& words) {
   if (dialect == Dialect::nvcc) return nvcc_arguments(words);
@@ -33,10 +33,10 @@ void CommandLine::read_words(const Strings& words, int depth) {
   for (const Argument& argument : response_file_names(m_dialect, words)) {
     const size_t start = m_words.size();
     std::optional<std::string> text;
-    if (argument.option == "-optf" && depth < k_deepest_response_file && start < k_most_words) {
+    if (argument.option == "-optf" && depth < k_deepest_response_file && m_files_read < k_most_response_files) {
       text = "";
       for (const std::string& name : m_dialect == Dialect::nvcc ? nvcc_list(argument.value) : Strings{argument.value}) {
-        const auto part = m_platform.read(absolute(name), 256 << 20);
+        const auto part = ++m_files_read > k_most_response_files ? std::nullopt : m_platform.read(absolute(name), 256 << 20);
         text = text && part ? std::optional(*text + "\n" + *part) : std::nullopt;
       }
     }

@@ -51,6 +51,7 @@ class CommandLine {
   Strings m_given;
   Path m_folder;
   Strings m_words;
+  size_t m_files_read = 0;
   std::vector<Span> m_spans;
   std::vector<Argument> m_arguments;
   std::map<size_t, Edit> m_edits;

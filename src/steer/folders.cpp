@@ -26,7 +26,7 @@ bool must_be_led(Machine& machine, const Steering& steering, Dialect dialect, co
   const Path header = folder / "cuda_runtime_api.h";
   if (!is_there(machine.platform(), header) || machine.same_file(header, steering.root / "include/cuda_runtime_api.h"))
     return false;
-  return !is_vendored(machine, folder) && (dialect == Dialect::nvcc || !is_dedicated_folder(machine, folder));
+  return has_libraries_beside(machine, folder) && (dialect == Dialect::nvcc || !is_dedicated_folder(machine, folder));
 }
 
 /// The paths in a value such as `a,b` or `-Ia -Ib`, without the options before them.
@@ -118,15 +118,6 @@ std::vector<VariableChange> steer_header_variables(Machine& machine, const Steer
     if (after != before) changes.push_back({name, joined(after, ":"), ':'});
   }
   return changes;
-}
-
-bool is_vendored(Machine& machine, const Path& header_dir) {
-  for (const Path& prefix : {header_dir.parent_path(), machine.real(header_dir).parent_path()}) {
-    for (const Path& folder : {prefix / "lib", prefix / "lib64", prefix / "lib" / multiarch_name()}) {
-      if (!shared_libraries(machine, folder, "cudart").empty()) return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace cudapick

@@ -19,7 +19,4 @@ void steer_headers(Machine& machine, const Steering& steering, CommandLine& comm
 std::vector<VariableChange> steer_header_variables(Machine& machine, const Steering& steering, Dialect dialect,
                                                    const Environment& environment);
 
-/// Whether a folder of CUDA's headers is a project's own copy: no runtime library lies where an installed one's would.
-bool is_vendored(Machine& machine, const Path& header_dir);
-
 }  // namespace cudapick

@@ -2,12 +2,11 @@
 
 #include "audit/binaries.hpp"
 #include "catalog/build_tools.hpp"
-#include "steer/folders.hpp"
 
 namespace cudapick {
 
 Recorder::Recorder(AuditContext& context, const Toolchain& toolchain, Ledger& ledger)
-    : m_machine(context.machine), m_toolchain(toolchain), m_ledger(ledger), m_identifier(context) {
+    : m_toolchain(toolchain), m_ledger(ledger), m_identifier(context) {
   for (const Library& component : toolchain.toolkit.components) {
     m_own_folders.insert(real_path(component.include_dir));
     m_own_folders.insert(real_path(component.file).parent_path());
@@ -49,8 +48,8 @@ void Recorder::add_header(size_t number, const Path& header, bool was_found) {
   if (!part) return;
   if (std::exchange(compile.opens_cuda_h_first, false) && name == "cuda.h") return;
   const auto [is_copy, is_new] = m_is_vendored.try_emplace(part->path);
-  if (is_new) is_copy->second = !m_own_folders.contains(part->path) && is_vendored(m_machine, part->path);
-  if (is_separate_library(part->name) || !is_copy->second) compile.parts.insert(as_chosen(*part, part->path));
+  if (is_new) is_copy->second = !m_own_folders.contains(part->path) && m_identifier.is_vendored(*part);
+  if (!is_copy->second) compile.parts.insert(as_chosen(*part, part->path));
 }
 
 std::set<Ingredient> Recorder::parts_made_into(const Path& file) const {
@@ -58,13 +57,18 @@ std::set<Ingredient> Recorder::parts_made_into(const Path& file) const {
   return maker == m_makers.end() ? std::set<Ingredient>() : m_sightings.steps[maker->second].parts;
 }
 
-/// An archive that no run has seen made may be a vendor's, which any later release of the same major links.
 std::set<Ingredient> Recorder::parts_of_earlier(const Path& file) {
   if (auto known = m_ledger.parts_of(file)) return std::move(*known);
+  // An archive from outside the build's folder is a vendor's, and may be of any age.
+  const bool is_archive = file.extension() == ".a";
+  if (is_archive ? !lies_under(file, m_folder) : file.extension() != ".o") return {};
   std::set<Ingredient> parts;
-  const auto binary = file.extension() == ".o" ? read_binary(file) : std::nullopt;
-  for (const Version& release : binary ? binary->code.toolkits : std::set<Version>())
-    parts.insert({Role::compiler, "nvcc", {}, release});
+  const auto binary = read_binary(file);
+  for (const Version& release : binary ? binary->code.toolkits : std::set<Version>()) {
+    // One that a project ships is linked by any later release of its major.
+    const Version& chosen = m_toolchain.toolkit.version;
+    if (!is_archive || release.major() != chosen.major() || release > chosen) parts.insert({Role::compiler, "nvcc", {}, release});
+  }
   return parts;
 }
 

@@ -28,11 +28,11 @@ class Recorder {
   [[nodiscard]] Ingredient as_chosen(Ingredient part, const Path& real_folder) const;
   std::set<Ingredient> parts_of_earlier(const Path& file);
 
-  Machine& m_machine;
   const Toolchain& m_toolchain;
   Ledger& m_ledger;
   Identifier m_identifier;
-  /// The real folders of the toolkit and of the components that complete it.
+  Path m_folder = tidy_path(".");
+  /// The real folders of the toolkit's components, which may have come from elsewhere.
   std::set<Path> m_own_folders;
   std::map<Path, Version> m_nvcc_releases;
   std::map<Path, bool> m_is_vendored;

@@ -2,6 +2,8 @@
 
 #include "audit/gpu_support.hpp"
 #include "audit/mix.hpp"
+#include "audit/private_folders.hpp"
+#include "audit/target_check.hpp"
 #include "audit/unmet_pins.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/file_names.hpp"
@@ -38,7 +40,10 @@ class BuildJudge {
     }
     judge_toolkit(is_own_choice);
     for (const SeenStep* step : m_steps) judge_libraries(*step);
-    if (has_succeeded) judge_gpu_code();
+    if (has_succeeded) {
+ judge_gpu_code();
+ judge_linked_files();
+}
     for (const Path& host : m_sightings.hosts) {
       const bool is_chosen = m_context.machine.same_file(host, m_toolchain.host.cxx);
       const Compiler compiler =
@@ -157,11 +162,28 @@ class BuildJudge {
     const auto driver = m_sightings.images.empty() ? std::nullopt : find_driver(m_context.machine);
     // Whoever names architectures may mean another machine.
     const bool has_left_files = !m_sightings.told.notes.left.empty();
-    if (!driver || (m_toolchain.architectures_are_pinned && !has_left_files)) return;
+    if (!driver || !m_context.needs.targets.empty() || (m_toolchain.architectures_are_pinned && !has_left_files)) return;
     for (Finding& finding : gpu_support({.modules = {{m_sightings.images, 1}}}, {}, *driver).findings) {
       finding.severity = Severity::warning;
       add(std::move(finding));
     }
+  }
+
+  /// Whether they will start for another account, and on the targets.
+  void judge_linked_files() {
+    std::vector<Path> linked;
+    std::vector<Path> with_run_paths;
+    const bool adds_run_paths = has(m_toolchain.handover.link_flags, "-Xlinker");
+    for (const SeenStep& step : m_sightings.steps) {
+      if (!step.links || step.is_probe || step.outputs.empty()) continue;
+      linked.emplace_back(step.outputs[0]);
+      if (adds_run_paths && !step.parts.empty()) with_run_paths.emplace_back(step.outputs[0]);
+    }
+    for (Finding& finding : private_dependencies(m_context.machine, with_run_paths)) add(std::move(finding));
+    if (m_context.needs.targets.empty()) return;
+    const std::vector<Finding> findings = check_against_targets(m_context.machine, linked, m_context.needs.targets);
+    if (has_error(findings)) append(m_verdict.wrong_files, linked);
+    for (const Finding& finding : findings) add(finding);
   }
 
   void note_missing(const SeenStep& step) {

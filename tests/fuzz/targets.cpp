@@ -25,6 +25,11 @@
 #include "runtime/wheel_records.hpp"
 #include "session/slurm.hpp"
 #include "session/snapshot.hpp"
+#include "steer/folders.hpp"
+#include "steer/job.hpp"
+#include "steer/link.hpp"
+#include "steer/nvcc.hpp"
+#include "steer/standard.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -166,6 +171,32 @@ void shell(std::string_view text) {
   deactivated({{"CUDAPICK_STATE", std::string(text)}, {"PATH", "/view/bin:/usr/bin"}});
 }
 
+void tool_command(std::string_view text) {
+  static const Steering k_steering{.nvcc = "/chosen/bin/nvcc",
+                                   .root = "/chosen",
+                                   .views = "/views",
+                                   .ccbin = "/chosen/g++",
+                                   .architectures = {{.number = 86}, {.number = 100, .variant = "f", .ptx = true}},
+                                   .architectures_govern = true,
+                                   .replaced_roots = {"/default"},
+                                   .kept_roots = {"/default"},
+                                   .run_folders = {{"/chosen/lib64", "/chosen/lib64"}}};
+  Machine machine({}, "/cudapick", CacheUse::none);
+  const Strings words = shell_words(text);
+  const Path folder = saved("tool/flags", text).parent_path();
+  for (const Dialect dialect : {Dialect::nvcc, Dialect::compiler, Dialect::linker}) {
+    CommandLine command(machine.platform(), dialect, words, folder);
+    require(command.result() == words, "a command that is not steered stays as it was given");
+    job_of(command);
+    steer_headers(machine, k_steering, command);
+    steer_link(machine, k_steering, command);
+    require(command.is_changed() || command.result() == words, "every change is known");
+  }
+  Notes notes;
+  const Command call{words, {{k_lowest_standard_variable, "17"}}, folder};
+  steer_nvcc(machine, k_steering, call, [](const std::string& /*compiler*/) { return "it fails"; }, notes);
+}
+
 void shared_file(std::string_view text) {
   static const Settings k_settings{choose(sample_machine(), {}, leave_unproved).toolchain.value()};
   for (const Format& format : formats()) {
@@ -186,7 +217,7 @@ const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
       {"version", version},           {"request", request},         {"header", header}, {"profile", profile},
       {"fat-binary", fat_binary},     {"binary", binary},           {"log", log},       {"log-text", log_text},
       {"project-file", project_file}, {"snapshot", snapshot},       {"shell", shell},   {"build-files", build_files},
-      {"wheel-record", wheel_record}, {"shared-file", shared_file}, {"target", target}};
+      {"wheel-record", wheel_record}, {"shared-file", shared_file}, {"tool-command", tool_command}, {"target", target}};
   return k_targets;
 }
 
