@@ -36,7 +36,8 @@ void CommandLine::read_words(const Strings& words, int depth) {
     if (argument.option == "-optf" && depth < k_deepest_response_file && m_files_read < k_most_response_files) {
       text = "";
       for (const std::string& name : m_dialect == Dialect::nvcc ? nvcc_list(argument.value) : Strings{argument.value}) {
-        const auto part = ++m_files_read > k_most_response_files ? std::nullopt : m_platform.read(absolute(name), 256 << 20);
+        const auto part =
+            ++m_files_read > k_most_response_files ? std::nullopt : m_platform.read(absolute(name), 256 << 20);
         text = text && part ? std::optional(*text + "\n" + *part) : std::nullopt;
       }
     }

@@ -140,7 +140,8 @@ class LinkSteerer {
     }
     if (!found.empty()) return found;
     std::vector<Path> last_resorts = m_last_resorts;
-    if (is_cuda_library("lib" + name + ".so")) last_resorts.insert(last_resorts.begin(), m_own / "stubs");
+    if (name == "cuda" || is_cuda_library("lib" + name + ".so"))
+      last_resorts.insert(last_resorts.begin(), m_own / "stubs");
     for (const Path& folder : last_resorts) {
       found = library_in(folder, name, is_static);
       if (found.empty()) continue;
@@ -175,7 +176,8 @@ class LinkSteerer {
 
   /// Gives the library's folder a place among the run paths, unless the loader would get there anyway.
   void add_run_path(const Path& library, const Path& folder) {
-    const std::string soname = m_platform.elf(library).value_or(ElfFacts{}).soname;
+    std::string soname = m_platform.elf(library).value_or(ElfFacts{}).soname;
+    if (soname.empty()) soname = m_platform.real_path(library).filename().string();
     // GNU ld drops a run path that an earlier list holds, which CMake may take out later.
     std::string spelled = folder.string();
     const Argument* misleading = nullptr;

@@ -67,7 +67,8 @@ std::set<Ingredient> Recorder::parts_of_earlier(const Path& file) {
   for (const Version& release : binary ? binary->code.toolkits : std::set<Version>()) {
     // One that a project ships is linked by any later release of its major.
     const Version& chosen = m_toolchain.toolkit.version;
-    if (!is_archive || release.major() != chosen.major() || release > chosen) parts.insert({Role::compiler, "nvcc", {}, release});
+    if (!is_archive || release.major() != chosen.major() || release > chosen)
+      parts.insert({Role::compiler, "nvcc", {}, release});
   }
   return parts;
 }

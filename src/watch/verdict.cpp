@@ -41,9 +41,9 @@ class BuildJudge {
     judge_toolkit(is_own_choice);
     for (const SeenStep* step : m_steps) judge_libraries(*step);
     if (has_succeeded) {
- judge_gpu_code();
- judge_linked_files();
-}
+      judge_gpu_code();
+      judge_linked_files();
+    }
     for (const Path& host : m_sightings.hosts) {
       const bool is_chosen = m_context.machine.same_file(host, m_toolchain.host.cxx);
       const Compiler compiler =
@@ -162,7 +162,8 @@ class BuildJudge {
     const auto driver = m_sightings.images.empty() ? std::nullopt : find_driver(m_context.machine);
     // Whoever names architectures may mean another machine.
     const bool has_left_files = !m_sightings.told.notes.left.empty();
-    if (!driver || !m_context.needs.targets.empty() || (m_toolchain.architectures_are_pinned && !has_left_files)) return;
+    if (!driver || !m_context.needs.targets.empty() || (m_toolchain.architectures_are_pinned && !has_left_files))
+      return;
     for (Finding& finding : gpu_support({.modules = {{m_sightings.images, 1}}}, {}, *driver).findings) {
       finding.severity = Severity::warning;
       add(std::move(finding));

@@ -194,7 +194,8 @@ void tool_command(std::string_view text) {
   }
   Notes notes;
   const Command call{words, {{k_lowest_standard_variable, "17"}}, folder};
-  steer_nvcc(machine, k_steering, call, [](const std::string& /*compiler*/) { return "it fails"; }, notes);
+  steer_nvcc(
+      machine, k_steering, call, [](const std::string& /*compiler*/) { return "it fails"; }, notes);
 }
 
 void shared_file(std::string_view text) {
@@ -213,11 +214,22 @@ void shared_file(std::string_view text) {
 }  // namespace
 
 const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
-  static const std::map<std::string, void (*)(std::string_view)> k_targets = {
-      {"version", version},           {"request", request},         {"header", header}, {"profile", profile},
-      {"fat-binary", fat_binary},     {"binary", binary},           {"log", log},       {"log-text", log_text},
-      {"project-file", project_file}, {"snapshot", snapshot},       {"shell", shell},   {"build-files", build_files},
-      {"wheel-record", wheel_record}, {"shared-file", shared_file}, {"tool-command", tool_command}, {"target", target}};
+  static const std::map<std::string, void (*)(std::string_view)> k_targets = {{"version", version},
+                                                                              {"request", request},
+                                                                              {"header", header},
+                                                                              {"profile", profile},
+                                                                              {"fat-binary", fat_binary},
+                                                                              {"binary", binary},
+                                                                              {"log", log},
+                                                                              {"log-text", log_text},
+                                                                              {"project-file", project_file},
+                                                                              {"snapshot", snapshot},
+                                                                              {"shell", shell},
+                                                                              {"build-files", build_files},
+                                                                              {"wheel-record", wheel_record},
+                                                                              {"shared-file", shared_file},
+                                                                              {"tool-command", tool_command},
+                                                                              {"target", target}};
   return k_targets;
 }
 

@@ -31,9 +31,13 @@ class Steered : public MemoryMachine {
                   .needed_run_folders = {"/usr/local/cuda-12.9/lib64"}};
   }
 
-  CommandLine read(Dialect dialect, const std::string& words) { return {m_platform, dialect, shell_words(words), "/work"}; }
+  CommandLine read(Dialect dialect, const std::string& words) {
+    return {m_platform, dialect, shell_words(words), "/work"};
+  }
 
-  static std::string shown(const Strings& words) { return replaced(joined(words, " "), "/usr/local/cuda-12.9", "CHOSEN"); }
+  static std::string shown(const Strings& words) {
+    return replaced(joined(words, " "), "/usr/local/cuda-12.9", "CHOSEN");
+  }
 
   std::string compiled(Dialect dialect, const std::string& words) {
     Machine own = machine();
@@ -69,16 +73,19 @@ class Steered : public MemoryMachine {
 };
 
 TEST_F(Steered, TheDefaultToolkitsHeadersBecomeTheChosenOnesInEverySpelling) {
-  for (const char* flag : {"-I@", "-I @", "-I=@", "--include-path @", "--include-path=.,@", "-isystem=@", "-Xcompiler -O2,-I@"}) {
-    EXPECT_EQ(compiled(Dialect::nvcc, replaced(flag, "@", "/usr/local/cuda/include")), replaced(flag, "@", "CHOSEN/include"));
+  for (const char* flag :
+       {"-I@", "-I @", "-I=@", "--include-path @", "--include-path=.,@", "-isystem=@", "-Xcompiler -O2,-I@"}) {
+    EXPECT_EQ(compiled(Dialect::nvcc, replaced(flag, "@", "/usr/local/cuda/include")),
+              replaced(flag, "@", "CHOSEN/include"));
   }
   EXPECT_EQ(compiled(Dialect::compiler, "-isystem/usr/local/cuda//bin/../include"), "-isystemCHOSEN/include");
 }
 
 TEST_F(Steered, OtherPathsAndDefinitionsStay) {
   m_platform.add_file("/usr/local/cuda/../cuda-12.4/samples/helper.h");
-  for (const char* words : {"-DROOT=/usr/local/cuda/include", "-I/usr/local/cuda-12.4/include", "-I/sysroot/usr/local/cuda/include",
-                            "-I/usr/local/cuda/samples", "-o /usr/local/cuda/include/x"}) {
+  for (const char* words :
+       {"-DROOT=/usr/local/cuda/include", "-I/usr/local/cuda-12.4/include", "-I/sysroot/usr/local/cuda/include",
+        "-I/usr/local/cuda/samples", "-o /usr/local/cuda/include/x"}) {
     EXPECT_EQ(compiled(Dialect::compiler, words), words);
   }
 }
@@ -86,7 +93,8 @@ TEST_F(Steered, OtherPathsAndDefinitionsStay) {
 TEST_F(Steered, ADefaultToolkitThatHoldsCudnnIsStillSearchedLast) {
   m_steering.kept_roots = {"/usr/local/cuda"};
   m_platform.add_file("/usr/local/cuda-12.4/lib64/libcudnn.so");
-  EXPECT_EQ(compiled(Dialect::compiler, "-I/usr/local/cuda/include"), "-ICHOSEN/include -idirafter/usr/local/cuda/include");
+  EXPECT_EQ(compiled(Dialect::compiler, "-I/usr/local/cuda/include"),
+            "-ICHOSEN/include -idirafter/usr/local/cuda/include");
   EXPECT_EQ(linked("-L/usr/local/cuda/lib64 -lcudnn"), "-LCHOSEN/lib64 -lcudnn -L/usr/local/cuda/lib64");
 }
 
@@ -94,7 +102,8 @@ TEST_F(Steered, AResponseFileIsSpelledOutOnlyWhenItChanges) {
   m_platform.add_file("/work/plain", "-O2\r\n'-DA=b c'");
   m_platform.add_file("/work/outer", "@plain \"-I/usr/local/cuda/include\"");
   m_platform.add_file("/work/circle", "@circle");
-  EXPECT_EQ(compiled(Dialect::compiler, "@plain @outer @gone @circle"), "@plain -O2 -DA=b c -ICHOSEN/include @gone @circle");
+  EXPECT_EQ(compiled(Dialect::compiler, "@plain @outer @gone @circle"),
+            "@plain -O2 -DA=b c -ICHOSEN/include @gone @circle");
 }
 
 TEST_F(Steered, NvccIsLedPastAnotherToolkitButNotPastAProjectsCopy) {
@@ -130,7 +139,8 @@ TEST_F(Steered, RunPathsLeaveViewsAndLeadTheDefaultToolkit) {
 }
 
 TEST_F(Steered, AskedArchitecturesGovern) {
-  const std::string list = "-gencode arch=compute_75,code=sm_75 --generate-code=arch=compute_80,code=[sm_80,compute_80] -c a.cu";
+  const std::string list =
+      "-gencode arch=compute_75,code=sm_75 --generate-code=arch=compute_80,code=[sm_80,compute_80] -c a.cu";
   EXPECT_EQ(governed("80,89", list), "+80,code=sm_80 +80,code=compute_80 +89,code=sm_89 -c a.cu");
   EXPECT_THAT(m_notes.dropped, testing::ElementsAre("sm_75"));
   EXPECT_THAT(m_notes.added, testing::ElementsAre("sm_89"));
@@ -152,7 +162,8 @@ TEST_F(Steered, LinkTimeOptimisationKeepsItsForm) {
 }
 
 TEST_F(Steered, GoverningTwiceChangesNothingMoreAndKeepsNoUnaskedTarget) {
-  const auto numbers = rc::gen::nonEmpty(rc::gen::container<std::set<int>>(3, rc::gen::element(75, 80, 86, 89, 90, 100)));
+  const auto numbers =
+      rc::gen::nonEmpty(rc::gen::container<std::set<int>>(3, rc::gen::element(75, 80, 86, 89, 90, 100)));
   EXPECT_TRUE(rc::check([&] {
     const std::set<int> own = *numbers;
     const std::set<int> asked = *numbers;
