@@ -46,13 +46,13 @@ const std::vector<RuntimeLibrary>& runtime_libraries() {
       {"npp", {"11", "12", "13"}, "nvidia-npp", "libnpp"},
       {"cufile", {"", "0", "0"}, "nvidia-cufile", "libcufile"},
       {"nvToolsExt", {"1", "1", ""}, "nvidia-nvtx", "cuda-nvtx"},
-      {"cudnn", {"9", "9", "9"}},
+      {"cudnn", {"9", "9", "9"}, "", "", 8},
       {"nccl", {"2", "2", "2"}},
       {"cutensor", {"2", "2", "2"}},
       {"cusparseLt", {"", "0", "0"}, "nvidia-cusparselt-cu{}", "cusparselt"},
       {"nvshmem", {"3", "3", "3"}, "nvidia-nvshmem-cu{}", "libnvshmem3"},
-      {"nvinfer", {"10", "10", "10"}, "tensorrt-cu{}", ""},
-      {"nvonnxparser", {"10", "10", "10"}, "tensorrt-cu{}", ""},
+      {"nvinfer", {"10", "10", "10"}, "tensorrt-cu{}", "", 10},
+      {"nvonnxparser", {"10", "10", "10"}, "tensorrt-cu{}", "", 10},
   });
   return k_libraries;
 }
@@ -66,6 +66,9 @@ const RuntimeLibrary& runtime_library(std::string_view stem) {
 int LibraryName::cuda_major() const {
   if (has_own_versions(*library) || !version.known()) return 0;
   if (library->versions[1] == "12" && library->versions[2] == "13") return version.major();
+  // Until CUDA 10.1 every library was named for the release, and in the rest of CUDA 10 for its major.
+  const bool names_release = version.parts.size() == 2 && version.major() >= 6 && version.major() <= 10;
+  if (names_release || (version.major() == 10 && library->stem == "cusparse")) return version.major();
   std::vector<int> majors;
   for (size_t index = 0; index < k_wheel_majors.size(); ++index) {
     if (library->versions.at(index) == std::to_string(version.major())) majors.push_back(k_wheel_majors.at(index));
@@ -134,6 +137,7 @@ std::string wheel_name(const RuntimeLibrary& library, int cuda_major) {
 }
 
 std::string wheel_requirement(const LibraryName& name, int cuda_major) {
+  if (name.version.known() && name.version.major() < name.library->first_major_in_wheel) return "";
   std::string wheel = wheel_name(*name.library, cuda_major);
   const bool needs_version = has_own_versions(*name.library) || cuda_major >= 13;
   if (wheel.empty() || !needs_version || name.version.major() < 2) return wheel;

@@ -18,6 +18,8 @@ struct RuntimeLibrary {
   /// Left empty for those in catalog/libraries. `{}` stands for the CUDA major.
   std::string wheel;
   std::string conda_package;
+  /// Of a separate library: earlier majors were never in that wheel.
+  int first_major_in_wheel = 0;
 };
 
 /// What a library's file name says.
@@ -50,7 +52,7 @@ Strings parts_opened_by(const LibraryName& name, bool for_windows);
 
 /// `nvidia-cublas-cu12`; empty when that major has none.
 std::string wheel_name(const RuntimeLibrary& library, int cuda_major);
-/// The same, held to the name's version: `nvidia-cudnn-cu12==9.*`.
+/// The same, held to the name's version: `nvidia-cudnn-cu12==9.*`. Empty when no wheel has that version.
 std::string wheel_requirement(const LibraryName& name, int cuda_major);
 std::string conda_requirement(const LibraryName& name, int cuda_major);
 /// Whether a distribution only brings NVIDIA's libraries or tools to others.

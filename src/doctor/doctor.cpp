@@ -18,6 +18,16 @@ std::vector<Repair> planned(const Examination& examination, decltype(Check::repa
   return repairs;
 }
 
+/// Packages that compile as they run bring parts of a toolkit, nvcc among them.
+bool comes_with_a_package(const Toolkit& toolkit, const PythonReport& report) {
+  if (toolkit.layout != Layout::wheels && toolkit.root != report.python.folder) return false;
+  return std::ranges::any_of(report.packages, [&](const PackageSummary& package) {
+    // conda's Triton brings the programs alone. A whole toolkit beside it was installed for building.
+    if (package.name == "triton") return toolkit.layout != Layout::wheels && !toolkit.defects.empty();
+    return package.name.starts_with("jax") || package.name.starts_with("tensorflow") || package.name == "numba-cuda";
+  });
+}
+
 }  // namespace
 
 bool Examination::asks_to_build() const {
@@ -25,15 +35,10 @@ bool Examination::asks_to_build() const {
 }
 
 bool Examination::only_runs() const {
-  // Frameworks that compile as they run bring parts of a toolkit, nvcc among them.
-  const bool brings_tools = python && std::ranges::any_of(python->packages, [](const PackageSummary& package) {
-                              return package.name.starts_with("jax") || package.name.starts_with("tensorflow") ||
-                                     package.name == "numba-cuda";
-                            });
   bool has_runtime = python && python->is_for_cuda;
   for (const Toolkit& toolkit : inventory.toolkits) {
     has_runtime = has_runtime || is_runtime_only(machine, toolkit);
-    const bool is_brought = brings_tools && (toolkit.layout == Layout::wheels || toolkit.root == python->python.folder);
+    const bool is_brought = python && comes_with_a_package(toolkit, *python);
     // One in some other environment is nothing to this one.
     const bool is_elsewhere = toolkit.origin().rank == Rank::other && layout_kind(toolkit.layout).has_package_records;
     if (!toolkit.nvcc.empty() && !is_brought && !is_elsewhere) return false;

@@ -70,8 +70,11 @@ std::string for_missing_library(const Symptom& symptom, const Mentions& mentions
   const std::string wheel = wheel_requirement(*name, major);
   const std::string needs = own_major != 0 ? formatted("it is of CUDA {}; ", own_major) : "";
   if (wheel.empty()) {
-    return formatted("{}install a newer release of the package, or `conda install -c conda-forge {}`, and {}", needs,
-                     conda_requirement(*name, major), k_use_start);
+    const std::string conda = conda_requirement(*name, major);
+    return formatted("{}install a newer release of the package, or {}, and {}", needs,
+                     conda.empty() ? formatted("release {} of the library from NVIDIA", name->version.major())
+                                   : formatted("`conda install -c conda-forge {}`", conda),
+                     k_use_start);
   }
   if (!mentions.is_from_python && framework == nullptr) {
     return formatted(

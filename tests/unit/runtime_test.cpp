@@ -3,6 +3,7 @@
 #include "catalog/codes.hpp"
 #include "catalog/python_packages.hpp"
 #include "catalog/runtime_libraries.hpp"
+#include "doctor/doctor.hpp"
 #include "memory_platform.hpp"
 #include "runtime/driver_faults.hpp"
 #include "runtime/wheel_records.hpp"
@@ -18,6 +19,10 @@ TEST(RuntimeLibraries, ANameLeadsToItsWheel) {
   for (const auto& [file, wheel] : wheels) {
     const LibraryName name = parse_library_name(file).value();
     EXPECT_EQ(wheel_requirement(name, name.cuda_major()), wheel);
+  }
+  for (const char* before_wheels : {"libcufft.so.10.0", "libcusparse.so.10", "libcudnn.so.7", "libnvinfer.so.8"}) {
+    const LibraryName name = parse_library_name(before_wheels).value();
+    EXPECT_EQ(wheel_requirement(name, name.cuda_major() != 0 ? name.cuda_major() : 12), "") << before_wheels;
   }
   for (const char* other : {"libcuda.so.1", "libcurl.so.4", "libcups.so.2", "libncurses.so.6", "cublas.h"})
     EXPECT_FALSE(parse_library_name(other)) << other;
@@ -85,6 +90,22 @@ TEST(DriverFaults, AnUnloadedModuleIsAFaultOnlyWhereThereIsAGpu) {
   platform.add_file("/proc/driver/nvidia/version", "NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.104.05  Sat\n");
   EXPECT_EQ(fault_for(803).code, code::driver_mismatch);
   EXPECT_THAT(fault_for(803).details.at(0), testing::HasSubstr("535.104.05"));
+}
+
+TEST(OnlyRuns, TheProgramsThatCondasTritonBringsAreNoToolkitToBuildWith) {
+  Examination examination;
+  PythonReport& report = examination.python.emplace();
+  report.python.folder = "/env";
+  report.is_for_cuda = true;
+  Toolkit& toolkit = examination.inventory.toolkits.emplace_back();
+  toolkit.root = "/env";
+  toolkit.nvcc = "/env/bin/nvcc";
+  toolkit.defects.emplace_back();
+  EXPECT_FALSE(examination.only_runs());
+  report.packages.push_back({.name = "triton"});
+  EXPECT_TRUE(examination.only_runs());
+  toolkit.defects.clear();
+  EXPECT_FALSE(examination.only_runs());
 }
 
 }  // namespace

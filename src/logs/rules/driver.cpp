@@ -16,6 +16,7 @@ std::vector<Rule> driver_rules() {
        "system not yet initialized|CUDA unknown error - this may be due to>"},
       {code::driver_not_loaded,
        R"(cuInit(\(0?\))?(failed|results in|returned|:|with|error|UNKNOWN|INTERNAL|CUDA|call to|\(0\)){0,8}<CUDA_ERROR_UNKNOWN|unknown error>)"},
+      {code::driver_not_loaded, "cuInit.{0,30}<CUDA_ERROR_OPERATING_SYSTEM>"},
       {code::driver_not_loaded, "(initialize CUDA|cudaGetDeviceCount.{0,30}):?<unknown error>"},
       {code::driver_not_loaded, "<CUDA driver initialization failed|cudaGetDeviceCount returned 999|cuInit err: 999>",
        Weight::consequence},
