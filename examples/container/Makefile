@@ -1,0 +1,2 @@
+sum: sum.cu
+	nvcc $< -o $@
