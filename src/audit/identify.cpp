@@ -2,6 +2,7 @@
 
 #include "catalog/libraries.hpp"
 #include "discover/cuda_files.hpp"
+#include "discover/library_files.hpp"
 #include "discover/library_probe.hpp"
 #include "discover/nvcc_location.hpp"
 #include "discover/toolkit_probe.hpp"
@@ -9,23 +10,12 @@
 namespace cudapick {
 namespace {
 
-/// 12.4.127 from libcudart.so.12.4.127
-Version version_in_name(const Path& file) {
-  const std::string name = file.filename().string();
-  const size_t at = name.find(".so.");
-  return at == std::string::npos ? Version{} : Version::parse(name.substr(at + 4)).value_or(Version{});
-}
-
-/// cuDNN's front library has no GPU code, but its siblings have.
-Version release_of_siblings(Machine& machine, const Path& cudnn) {
-  for (const char* stem : {"libcudnn_ops", "libcudnn_ops_infer"}) {
-    const Path file =
-        machine.real(cudnn).parent_path() / formatted("{}.so.{}", stem, version_in_name(machine.real(cudnn)).major());
-    const auto elf = read_elf(file);
-    const GpuCode code = elf ? read_gpu_code(file, *elf) : GpuCode{};
-    if (!code.toolkits.empty()) return *code.toolkits.rbegin();
-  }
-  return {};
+/// For a library that tells its release only when it is loaded.
+Version release_of_gpu_code(Machine& machine, const LibraryKind& kind, const Path& library) {
+  const Path file = gpu_code_file(machine, kind, library);
+  const auto elf = read_elf(file);
+  const GpuCode code = elf ? read_gpu_code(file, *elf) : GpuCode{};
+  return code.toolkits.empty() ? Version{} : *code.toolkits.rbegin();
 }
 
 }  // namespace
@@ -80,7 +70,8 @@ std::optional<Ingredient> Identifier::examine_library(const Path& file) {
   Ingredient library{Role::linked, cuda_library_name(file.filename().string()), m_machine.real(file)};
   // Such as cuBLASLt, whose soname tells its release as cuBLAS's does.
   if (const std::string component = library.name.empty() ? component_of_file(file.filename().string()) : "";
-      !component.empty() && library_kind(component).shares_toolkit_major && version_in_name(library.path).known()) {
+      !component.empty() && library_kind(component).shares_toolkit_major &&
+      version_in_file_name(library.path).known()) {
     library.name = component;
   }
   if (library.name.empty() || library.path.empty()) return std::nullopt;
@@ -93,7 +84,7 @@ std::optional<Ingredient> Identifier::examine_library(const Path& file) {
 }
 
 Version Identifier::release_of_component(const std::string& name, const Path& real) {
-  const Version named = version_in_name(real);
+  const Version named = version_in_file_name(real);
   if (name == "cuda" && named.parts.size() >= 3) return named.release();
   Version release;
   Path prefix = real.parent_path();
@@ -121,8 +112,8 @@ void Identifier::describe_separate(Ingredient& library) {
   } else if (kind.version_function.empty() || (m_context.built_since_ns && library.path.extension() != ".a")) {
     facts = examine_library_file(m_machine, kind, library.path);
   } else {
-    facts.version = version_in_name(library.path);
-    facts.cuda = release_of_siblings(m_machine, library.path);
+    facts.version = version_in_file_name(library.path);
+    facts.cuda = release_of_gpu_code(m_machine, kind, library.path);
   }
   library.version = facts.version;
   if (facts.cuda.major() != 0) library.cuda = {{facts.cuda.major()}};

@@ -4,17 +4,16 @@
 #include "audit/gpu_support.hpp"
 #include "catalog/codes.hpp"
 #include "discover/cxx_runtime.hpp"
+#include "discover/library_files.hpp"
 
 namespace cudapick {
 namespace {
 
 Version newest_cuda_in(const BinaryReport& binary) {
-  constexpr std::string_view k_runtime = "libcudart.so.";
   Version newest;
   for (const auto& [compiler, file] : compilers_in(binary.code)) newest = std::max(newest, compiler.cuda);
   for (const std::string& name : binary.elf.needed) {
-    if (name.starts_with(k_runtime))
-      newest = std::max(newest, Version::parse(name.substr(k_runtime.size())).value_or(Version{}));
+    if (name.starts_with("libcudart.so.")) newest = std::max(newest, version_in_file_name(name));
   }
   return newest;
 }
@@ -84,13 +83,20 @@ std::vector<Finding> check_against_targets(Machine& machine, const std::vector<P
   if (targets.empty()) return {};
   AuditReport report;
   for (const Path& file : files) {
-    const auto binary = read_binary(file);
-    if (!binary) continue;
+    if (auto binary = read_binary(file)) report.binaries.push_back(std::move(*binary));
+  }
+  hold_against_targets(machine, report, targets);
+  return report.findings;
+}
+
+void hold_against_targets(Machine& machine, AuditReport& report, const std::vector<Target>& targets) {
+  for (BinaryReport& binary : report.binaries) {
     for (const Target& target : targets) {
-      for (Finding& finding : findings_for_target(machine, *binary, target)) report.add(std::move(finding), file);
+      std::vector<Finding> findings = findings_for_target(machine, binary, target);
+      if (findings.empty()) append(binary.runs_on, gpu_support(binary.code, {}, target.driver()).runs_on);
+      for (Finding& finding : findings) report.add(std::move(finding), binary.file);
     }
   }
-  return report.findings;
 }
 
 }  // namespace cudapick

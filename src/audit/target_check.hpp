@@ -1,7 +1,6 @@
 #pragma once
 
-#include "machine/machine.hpp"
-#include "model/target.hpp"
+#include "audit/audit.hpp"
 
 namespace cudapick {
 
@@ -10,5 +9,8 @@ namespace cudapick {
 /// gone or are not ELF are passed over.
 std::vector<Finding> check_against_targets(Machine& machine, const std::vector<Path>& files,
                                            const std::vector<Target>& targets);
+
+/// The same for an audit's binaries, into its report.
+void hold_against_targets(Machine& machine, AuditReport& report, const std::vector<Target>& targets);
 
 }  // namespace cudapick

@@ -98,6 +98,10 @@ def test_a_build_gets_the_targets_code_wherever_it_goes_and_is_checked(cudapick,
     assert json.loads((tmp_path / "inner/answer.json").read_text())["toolchain"]["architectures"] == ["75"]
     assert cudapick.json("audit", "inner/app")["binaries"][0]["sass"] == ["sm_75"]
 
+    assert "runs on  GPU of old.json (sm_75)" in cudapick("audit", "--target", "old.json", "inner/app", status=0).stdout
+    refusals = cudapick.json("audit", "--target", "sm_90,sm_75 driver=11.8", "inner/app")["findings"]
+    assert [finding["code"] for finding in refusals] == ["no-kernel-image", "driver-too-old"]
+
     build = ["nvcc", "-arch=sm_90", "inner/app.cu", "-o", "app"]
     assert "error[no-kernel-image]" in cudapick("run", "--target", "old.json", "--", *build, status=1).stderr
     cudapick("run", "--target", "old.json", "--arch", "native", "--", *build, status=0)

@@ -1,6 +1,7 @@
 #include "audit/audit.hpp"
 
 #include "audit/gpu_support.hpp"
+#include "audit/target_check.hpp"
 #include "catalog/findings.hpp"
 #include "cli/command.hpp"
 #include "codec/json.hpp"
@@ -97,16 +98,20 @@ int audit_command(Invocation& invocation) {
   Session session = invocation.session();
   AuditContext context{session.machine(), session.needs()};
   context.installed = session.inventory();
+  const std::vector<Target>& targets = session.needs().targets;
   if (invocation.has("from")) {
     context.target = read_snapshot(invocation.value("from"));
+  } else if (!targets.empty()) {
+    context.target = Inventory{};
   } else {
     context.target = context.installed;
     // As this shell has it, with any hand-over still on.
     context.library_path = mapped(split(value_of(process_environment(), "LD_LIBRARY_PATH"), ":;"),
                                   [](const std::string& entry) { return tidy_path(entry); });
   }
-  const bool has_gpu = context.target->driver && !context.target->driver->gpus.empty();
-  const AuditReport report = audit(context, invocation.operands[0]);
+  const bool has_gpu = !targets.empty() || (context.target->driver && !context.target->driver->gpus.empty());
+  AuditReport report = audit(context, invocation.operands[0]);
+  hold_against_targets(session.machine(), report, targets);
   invocation.has("json") ? invocation.console.answer(as_json(report)) : print(report, has_gpu, invocation.console);
   return has_error(report.findings) ? 1 : 0;
 }
