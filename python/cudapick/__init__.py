@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     Value = Union[str, int, os.PathLike[str], Iterable[Union[str, int, float]], None]
 
-__all__ = ["Compiler", "Error", "Finding", "Library", "Toolchain", "Toolkit", "activate", "pick"]
+__all__ = ["Compiler", "Error", "Finding", "Library", "Toolchain", "Toolkit", "activate", "install", "pick"]
 
 
 class Error(RuntimeError):
@@ -38,29 +38,23 @@ def pick(
 ) -> Toolchain:
     """Returns the toolchain and changes nothing. The arguments are the command line's flags. Raises Error."""
     request = {"cuda": cuda, "host": host, "with": with_, "arch": arch, "std": std, "for": for_, "disable": disable}
-    texts = {key: _as_text(value) for key, value in request.items() if value is not None}
-    flags = [f"--{key}={text}" for key, text in texts.items() if text]
-    variables = dict(os.environ if environ is None else environ)
-    # A script's own environment is the active one, whether or not a shell activated it.
-    if environ is None and sys.prefix != sys.base_prefix:
-        variables.setdefault("VIRTUAL_ENV", sys.prefix)
-    if sys.executable:
-        flags.append(f"--python={sys.executable}")
+    return _ask(request, [], environ)
 
-    output = os.fsdecode(output_of(["__python", *flags], variables))
-    pieces = output.split("\0")
-    fields = dict(zip(pieces[::2], pieces[1::2]))
-    stems = [name.removesuffix(".code") for name in fields if name.startswith("finding.") and name.endswith(".code")]
-    findings = [Finding(fields, stem) for stem in stems]
-    if "summary" not in fields:
-        raise Error("\n".join(map(str, findings)) or output.strip() or "cudapick gave no answer", findings)
-    for name, value in fields.items():
-        action, _, variable = name.partition(".")
-        if action == "set":
-            variables[variable] = value
-        elif action == "unset":
-            del variables[variable]
-    return Toolchain(fields, findings, variables)
+
+def install(
+    *,
+    cuda: "Value | float" = None,
+    host: "Value" = None,
+    with_: "Value" = None,
+    arch: "Value | float" = None,
+    std: "Value" = None,
+    for_: "str | None" = None,
+    disable: "Value" = None,
+    environ: "Mapping[str, str] | None" = None,
+) -> Toolchain:
+    """Fetches what the request lacks, as `--install` does, and so accepts its licences. Then it is `pick`."""
+    request = {"cuda": cuda, "host": host, "with": with_, "arch": arch, "std": std, "for": for_, "disable": disable}
+    return _ask(request, ["--install"], environ)
 
 
 def activate(
@@ -87,6 +81,33 @@ def activate(
     if not quiet:
         print(*toolchain.findings, toolchain, sep="\n", file=sys.stderr)
     return toolchain
+
+
+def _ask(request: "Mapping[str, Value | float]", flags: list[str], environ: "Mapping[str, str] | None") -> Toolchain:
+    texts = {key: _as_text(value) for key, value in request.items() if value is not None}
+    flags = flags + [f"--{key}={text}" for key, text in texts.items() if text]
+    variables = dict(os.environ if environ is None else environ)
+    # A script's own environment is the active one, whether or not a shell activated it.
+    if environ is None and sys.prefix != sys.base_prefix:
+        variables.setdefault("VIRTUAL_ENV", sys.prefix)
+    if sys.executable:
+        folders = [folder for folder in sys.path if os.path.isabs(folder) and os.path.isdir(folder)]
+        flags += [f"--interpreter={sys.executable}", f"--packages={os.pathsep.join(folders)}"]
+
+    output = os.fsdecode(output_of(["__python", *flags], variables))
+    pieces = output.split("\0")
+    fields = dict(zip(pieces[::2], pieces[1::2]))
+    stems = [name.removesuffix(".code") for name in fields if name.startswith("finding.") and name.endswith(".code")]
+    findings = [Finding(fields, stem) for stem in stems]
+    if "summary" not in fields:
+        raise Error("\n".join(map(str, findings)) or "cudapick gave no answer; see standard error", findings)
+    for name, value in fields.items():
+        action, _, variable = name.partition(".")
+        if action == "set":
+            variables[variable] = value
+        elif action == "unset":
+            del variables[variable]
+    return Toolchain(fields, findings, variables)
 
 
 def _as_text(value: "Value | float") -> str:

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include "builds/python/python_build.hpp"
 #include "cli/installing.hpp"
 #include "os/system.hpp"
 #include "session/whole_request.hpp"
@@ -70,11 +71,9 @@ Request Invocation::request() const {
     // A script that passes an unset variable asks for nothing.
     if (!cleaned(text).empty() || key.value_name.empty()) request.set(key.name, text);
   }
-  // `--for torch` means the torch of the Python that the command names by its path.
-  const Path program = operands.empty() ? Path() : Path(operands[0]);
-  const std::string name = program.stem().string();
-  if (program.has_parent_path() && (name.starts_with("python") || name.starts_with("pip")))
-    request.set("python", tidy_path(program).string(), {Rank::command, 0, "the command"});
+  std::vector<Setting> unnamed = settings_of_command(operands, process_environment());
+  append(unnamed, more_settings);
+  for (const Setting& setting : unnamed) request.set(setting.key, setting.value, setting.origin);
   return request;
 }
 

@@ -26,6 +26,8 @@ struct Invocation {
   Console console;
   /// Where the user's command says that its project lies.
   Path project_folder;
+  /// What a command adds to the request by itself.
+  std::vector<Setting> more_settings;
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   /// The last value given; empty when there is none.

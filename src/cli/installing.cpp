@@ -1,5 +1,6 @@
 #include "cli/installing.hpp"
 
+#include "builds/python/python_build.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
 
@@ -32,6 +33,19 @@ std::string wrapped(const Strings& items, const std::string& indent) {
   return joined(lines, ",\n" + indent);
 }
 
+/// The command would install them anyway. First, they spare fetching NVIDIA's libraries a second time.
+void install_locked_wheels(Invocation& invocation, Inheritance inheritance) {
+  Session session(invocation.request(), invocation.session_options(inheritance));
+  const Strings sync = command_for_locked_wheels(session, invocation.operands);
+  if (sync.empty()) return;
+  invocation.console.say("Installing the prebuilt packages of uv.lock first, to build with their libraries");
+  const ProcessResult result = run_attached({sync, session.machine().environment()});
+  if (result.succeeded()) return;
+  throw Error({code::install_failed, Severity::error,
+               formatted("uv could not install the prebuilt packages of uv.lock: it {}", result.how_it_ended()),
+               "see its message above; `uv lock` brings the file up to date"});
+}
+
 }  // namespace
 
 std::string describe_plan(const Plan& plan, const Console& console, Stream stream) {
@@ -57,6 +71,7 @@ void install_unasked(Invocation& invocation, Inheritance inheritance) {
     console.say(trimmed(describe_plan(plan, console, Stream::errors)));
     return !invocation.has("dry-run");
   };
+  if (!invocation.has("dry-run")) install_locked_wheels(invocation, inheritance);
   const InstallOutcome outcome = install_missing(invocation.request(), invocation.session_options(inheritance),
                                                  InstallGoal::any_toolchain, {approve, say});
   std::vector<Finding> news;

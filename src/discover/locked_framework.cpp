@@ -14,7 +14,8 @@ bool is_meant_by(const LockedPackage& package, const LockedName& reference) {
 Version locked_release(const UvLock& lock, const LockedPackage& package, const FrameworkKind& kind) {
   static const Pattern k_tag(R"(\+cu(\d\d)(\d))");
   if (const auto tag = k_tag.find(package.version)) return {{std::stoi((*tag)[0]), std::stoi((*tag)[1])}};
-  const auto major = parse_number(Pattern(kind.cuda_package).first_group(package.name));
+  std::optional<int> major;
+  if (!kind.cuda_package.empty()) major = parse_number(Pattern(kind.cuda_package).first_group(package.name));
   for (const LockedPackage& other : lock) {
     const Version release = release_of_runtime_wheel(other.name, other.version);
     const auto refers = [&](const LockedName& reference) { return is_meant_by(other, reference); };

@@ -196,11 +196,14 @@ void for_each_python(Machine& machine, const Needs& needs, const std::function<b
     return visit(*python);
   };
   if (auto named = needs.python ? named_python(machine, *needs.python) : std::nullopt) {
-    if (const Setting* path = needs.request.strongest(k_python_path_key))
+    const Setting* path = needs.request.strongest(k_python_path_key);
+    if (path != nullptr && path->origin == needs.python->origin)
       named->package_folders = typed_paths(machine, path->value);
     offer(std::move(named), needs.python->origin.source, true);
     return;
   }
+  // uv is about to make it.
+  if (needs.python && !machine.exists(needs.python->value)) return;
   for (const std::string& variable : variables_that(Use::names_environment)) {
     for (const Path& prefix : typed_paths(machine, machine.variable(variable))) {
       if (offer(read_python(machine, prefix), variable, true)) return;

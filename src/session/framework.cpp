@@ -56,6 +56,9 @@ std::optional<Framework> wanted_framework(Machine& machine, const Needs& needs) 
     if (range && setting.origin.rank < Rank::framework && !admits_major(*range, framework->cuda.major()))
       throw Error(of_other_major(*framework, as_typed(setting), setting.origin));
   }
+  const auto lowest = read_torch_demands(machine, *framework, framework->cuda).standard;
+  if (const Setting* asked = needs.request.strongest("std"); asked != nullptr && needs.standard < lowest)
+    refuse_setting(*asked, formatted("{} needs C++{}", described(*framework), lowest.value_or(0)), "leave it out");
   return framework;
 }
 
@@ -160,8 +163,7 @@ class FrameworkPick {
     if (k_on_windows || result.verdict == Verdict::fails || m_framework.folder.empty() || !has_header ||
         !lacking_components(toolchain.toolkit).empty())
       return result;
-    TrialResult headers = try_torch_headers(m_machine, toolchain, m_framework,
-                                            std::max(toolchain.standard, demands.standard.value_or(0)));
+    TrialResult headers = try_torch_headers(m_machine, toolchain, m_framework);
     if (headers.verdict != Verdict::fails) return result;
     if (headers.code != code::cuda_headers_not_found) return headers;
     // No other compiler would find it, and an extension may do without that header.

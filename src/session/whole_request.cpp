@@ -13,8 +13,8 @@ namespace {
 /// A build changes folder, and the shims pick again from there.
 Setting with_absolute_path(Setting setting) {
   const std::string value = cleaned(setting.value);
-  const bool may_be_path =
-      setting.key == "cuda" || setting.key == "host" || setting.key == "compiler" || setting.key.ends_with("-root");
+  const bool may_be_path = setting.key == "cuda" || setting.key == "host" || setting.key == "python" ||
+                           setting.key == "compiler" || setting.key.ends_with("-root");
   if (may_be_path && (contains(value, "/") || value.starts_with('.')) && Path(value).is_relative() &&
       file_status(value).type != FileType::missing) {
     setting.value = tidy_path(value).string();

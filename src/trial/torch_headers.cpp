@@ -6,6 +6,7 @@
 #include "discover/python_headers.hpp"
 #include "handover/handover.hpp"
 #include "handover/survey.hpp"
+#include "trial/cuda_commands.hpp"
 #include "trial/failure.hpp"
 #include "util/parallel.hpp"
 
@@ -27,20 +28,22 @@ TrialResult judged_torch_step(const ProcessResult& result, Blame blame) {
 
 }  // namespace
 
-TrialResult try_torch_headers(Machine& machine, const Toolchain& toolchain, const Framework& torch, int standard) {
+TrialResult try_torch_headers(Machine& machine, const Toolchain& toolchain, const Framework& torch) {
   const Path torch_include = torch.folder / "include";
   std::string source = formatted("#include <{}>\n", k_torch_cuda_header);
-  Strings flags = {formatted("-std=c++{}", standard), "-M", "-I" + torch_include.string(),
-                   "-I" + (toolchain.handover.root / "include").string()};
+  const std::string standard = formatted("-std=c++{}", toolchain.standard);
+  Strings flags = {"-M", "-I" + torch_include.string(), "-I" + (toolchain.handover.root / "include").string()};
   if (torch.python && has_python_headers(machine, *torch.python)) {
     source.insert(0, "#include <Python.h>\n");
     flags.push_back("-I" + torch.python->include_dir.string());
   }
 
   const Compiler& project = project_of(toolchain);
-  std::array<Strings, 2> steps = {Strings{toolchain.handover.nvcc.string(), "-ccbin", toolchain.host.cxx.string()},
-                                  Strings{project.cxx.string()}};
-  if (toolchain.allows_unsupported_compiler) steps[0].emplace_back("-allow-unsupported-compiler");
+  // torch's extension builder knows no other compiler of CUDA than nvcc.
+  const bool uses_nvcc = toolchain.cuda_compiler != CudaCompiler::clang;
+  std::array<Strings, 2> steps = {
+      uses_nvcc ? nvcc_command(toolchain, {}) : Strings{toolchain.host.cxx.string(), standard, "-xc++"},
+      Strings{project.cxx.string(), standard}};
   append(steps[1], project.flags);
   for (Strings& step : steps) append(step, flags);
   steps[0].emplace_back("torch.cu");

@@ -58,6 +58,15 @@ TEST(Shortfall, ALibraryIsFetchedForTheToolkitThatIsHere) {
   EXPECT_THAT(first_way(inventory, Request{}.set("with", "nccl:static")), IsEmpty());
 }
 
+TEST(Shortfall, AComponentComesWithWhatItsHeadersIncludeAndNoMore) {
+  const Request request = Request{}.set("with", "cusolver");
+  Inventory inventory = machine({"12.4.131"}, {"12.2.0"});
+  inventory.toolkits[0].components = {{{.version = version("12.4.5")}, "cublas", {}, version("12.4")}};
+  EXPECT_THAT(first_way(inventory, request), ElementsAre("cuSOLVER with cuSPARSE for CUDA 12.4"));
+  EXPECT_THAT(first_way(machine({}, {"12.2.0"}), request),
+              ElementsAre("CUDA 13.2.51 with cuSOLVER, cuBLAS and cuSPARSE"));
+}
+
 TEST(Shortfall, ALibraryThatIsHereDecidesTheToolkit) {
   Inventory inventory = machine({}, {"12.2.0"});
   inventory.libraries.push_back({{.version = version("9.10.2")}, "cudnn", {}, version("12.9")});

@@ -1,6 +1,7 @@
 #include "builds/cmake/package.hpp"
 #include "catalog/titles.hpp"
 #include "cli/command.hpp"
+#include "discover/python_environment.hpp"
 #include "handover/shell.hpp"
 #include "model/names.hpp"
 #include "util/quoting.hpp"
@@ -33,16 +34,23 @@ int answer_cmake(Invocation& invocation) {
   return answer.toolchain ? 0 : 1;
 }
 
+std::vector<Setting> settings_of_interpreter(const Invocation& invocation) {
+  if (!invocation.has("interpreter")) return {};
+  const Origin origin{Rank::command, 0, "Python"};
+  return {{"python", invocation.value("interpreter"), origin},
+          {k_python_path_key, invocation.value("packages"), origin}};
+}
+
 /// Prints names and values, each ended by NUL: Python reads that without importing a parser, and paths stay bytes.
 int answer_python(Invocation& invocation) {
   std::string text;
   const auto add = [&](const std::string& name, const std::string& value) { text += name + '\0' + value + '\0'; };
   Answer answer;
   try {
+    invocation.more_settings = settings_of_interpreter(invocation);
     Session session = invocation.session();
-    Request request = session.request();
-    if (session.needs().framework) request.set("python", invocation.value("python"), {Rank::command, 0, "Python"});
-    answer = session.pick(request);
+    const Request& request = session.request();
+    answer = session.pick();
     if (answer.toolchain) {
       for (const auto& change : differences(process_environment(), session.environment_for(*answer.toolchain, request)))
         add((change.value ? "set." : "unset.") + change.name, change.value.value_or(""));
@@ -86,8 +94,11 @@ int answer_python(Invocation& invocation) {
 
 const Registration k_cmake(
     {.name = "__cmake", .operands = "VARIABLES", .fewest_operands = 1, .most_operands = 1, .run = answer_cmake});
-const Registration k_python(
-    {.name = "__python", .picks = true, .options = {{"--python", "PATH", "The interpreter"}}, .run = answer_python});
+const Registration k_python({.name = "__python",
+                             .picks = true,
+                             .options = {{"--interpreter", "PATH", "The running Python"},
+                                         {"--packages", "FOLDERS", "Its sys.path"}},
+                             .run = answer_python});
 
 }  // namespace
 }  // namespace cudapick::cli

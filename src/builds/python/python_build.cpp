@@ -1,0 +1,131 @@
+#include "builds/python/python_build.hpp"
+
+#include "builds/python/isolation.hpp"
+#include "catalog/codes.hpp"
+#include "catalog/variables.hpp"
+#include "discover/locked_framework.hpp"
+#include "discover/torch.hpp"
+#include "model/architecture_spelling.hpp"
+#include "os/programs.hpp"
+#include "os/system.hpp"
+
+namespace cudapick {
+
+std::vector<Setting> settings_of_command(const Strings& words, const Environment& environment) {
+  const PythonCommand command = parse_python_command(words);
+  if (command.tool == PythonTool::none) return {};
+  Machine machine(environment, {}, CacheUse::none);
+  return settings_of_python_command(machine, command);
+}
+
+Request request_for_command(const Session& session, const Toolchain& toolchain, const Strings& words) {
+  Request request = session.request();
+  const bool is_environments = toolchain.toolkit.origin().rank == Rank::active_environment;
+  if (!is_pin(toolchain.toolkit_pin) && (is_environments || parse_python_command(words).job != PythonJob::other))
+    request.set("cuda", toolchain.toolkit.nvcc.string(), {Rank::active_environment, -2, "`cudapick run`"});
+  return request;
+}
+
+Strings command_for_locked_wheels(Session& session, const Strings& words) {
+  static const Strings k_kept_options = split(
+      "active all-extras all-groups all-packages cache-dir config-file directory extra group link-mode native-tls "
+      "no-cache no-config no-default-groups no-dev no-extra no-group no-install-package offline only-group package "
+      "project "
+      "python q quiet system-certs",
+      " ");
+  const Needs& needs = session.needs();
+  Machine& machine = session.machine();
+  const Setting* lock = needs.request.strongest(k_python_lock_key);
+  const PythonCommand command = parse_python_command(words);
+  if (lock == nullptr || !needs.framework || !command.uses_lock()) return {};
+  const auto framework = find_framework(machine, needs, *find_framework_kind(needs.framework->value));
+  if (!framework || !framework->folder.empty() || !framework->cuda.known()) return {};
+
+  Strings sync = {program_for_command("uv", machine.variable("PATH")).string(), "sync", "--frozen", "--inexact"};
+  if (Path(command.program).stem() == "uv")
+    sync[0] = program_for_command(command.program, machine.variable("PATH")).string();
+  if (sync[0].empty()) return {};
+  for (const PythonOption& option : command.options) {
+    if (!has(k_kept_options, option.name)) continue;
+    sync.push_back((option.name.size() == 1 ? "-" : "--") + option.name + (option.value.empty() ? "" : "=") +
+                   option.value);
+  }
+  for (const LockedPackage& package : parse_uv_lock(machine.read(lock->value).value_or(""))) {
+    if (!package.has_wheels) add_once(sync, "--no-install-package=" + package.name);
+  }
+  return sync;
+}
+
+PythonBuild::PythonBuild(Session& session, const Toolchain& toolchain, const Strings& words)
+    : m_machine(session.machine()),
+      m_needs(session.needs()),
+      m_toolchain(toolchain),
+      m_command(parse_python_command(words)) {
+  // Any other command must start at once, and finding PATH's Python may take a run of it.
+  const bool may_take_time = m_command.job != PythonJob::other || m_needs.framework;
+  m_python = may_take_time ? find_python(m_machine, m_needs) : find_chosen_environment(m_machine, m_needs);
+  if (m_python) m_python->is_chosen = false;
+  if (m_needs.framework && find_framework_kind(m_needs.framework->value)->name == "torch") {
+    m_torch = find_torch(m_machine, m_needs);
+  } else if (m_python) {
+    m_torch = read_torch(m_machine, *m_python);
+  }
+}
+
+std::string PythonBuild::identity(const Environment& environment) const {
+  const Toolkit& toolkit = m_toolchain.toolkit;
+  Strings parts = {toolkit.nvcc.string(), toolkit.version.text(), describe(m_toolchain.architectures)};
+  for (const Compiler& compiler : {m_toolchain.host, m_toolchain.project_compiler.value_or(m_toolchain.host)})
+    append(parts, {compiler.backend.string(), compiler.version.text()});
+  for (const Library& library : m_toolchain.libraries) append(parts, {library.file.string(), library.version.text()});
+  for (const ArchitectureVariable& variable : architecture_variables())
+    parts.push_back(value_of(environment, variable.name));
+  // A wheel's run paths may lead to the libraries of this very environment.
+  for (const Library& component : toolkit.components) parts.push_back(component.prefix.string());
+  if (m_torch) append(parts, {m_torch->version, m_torch->cuda.text()});
+  for (const Setting& setting : m_needs.request.settings) {
+    if (setting.key == "compiler" || setting.key == "target") parts.push_back(setting.value);
+  }
+  return joined(parts, "\n");
+}
+
+Path PythonBuild::destination() const {
+  if (m_command.job == PythonJob::other || m_command.job == PythonJob::build || m_command.has("dry-run")) return {};
+  if (m_command.has("target")) return working_folder(m_machine, m_command) / m_command.value("target");
+  const auto python = m_python ? m_python : find_python(m_machine, m_needs);
+  if (!python) return {};
+  // The user's own site folder comes before the others, where there is one.
+  for (const Path& folder : python->package_folders) {
+    if (m_command.has("user") && folder.filename() == "site-packages") return folder;
+  }
+  return python->site_packages;
+}
+
+std::vector<Finding> PythonBuild::prepare(Command& command, bool is_dry) {
+  for (WheelCache& cache : wheel_caches(m_machine, m_command, m_python, identity(command.environment))) {
+    if (!is_dry && !cache.prepare()) continue;
+    cache.give_to(m_command, command);
+    if (!is_dry) m_caches.push_back(std::move(cache));
+  }
+  if (const Path folder = destination(); !folder.empty()) m_stamps = stamp_packages(m_machine, folder);
+  return m_torch ? foresee_isolation(m_machine, m_needs, m_command, *m_torch) : std::vector<Finding>();
+}
+
+std::vector<Finding> PythonBuild::finish(const ProcessResult& result) {
+  for (const WheelCache& cache : m_caches) cache.share_downloads();
+  const Path folder = result.succeeded() ? destination() : Path();
+  if (folder.empty()) return {};
+  std::vector<Finding> findings = check_installed_code(m_machine, m_command, m_toolchain, folder, m_stamps);
+  const bool was_installed = m_needs.framework && m_torch && m_python && !m_torch->folder.empty();
+  if (const auto now = was_installed ? read_torch(m_machine, *m_python) : std::nullopt;
+      now && now->version != m_torch->version) {
+    findings.push_back({code::torch_cuda_mismatch, Severity::warning,
+                        formatted("the command replaced torch {} with {}, and an extension loads only beside the torch "
+                                  "that it was built against",
+                                  m_torch->version, now->version),
+                        "install what it built once more, under the same `cudapick run`"});
+  }
+  return findings;
+}
+
+}  // namespace cudapick
