@@ -4,6 +4,7 @@
 
 #include "builds/cmake/request.hpp"
 #include "builds/named_folders.hpp"
+#include "builds/python/python_build.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/findings.hpp"
 #include "cli/answer_json.hpp"
@@ -100,14 +101,21 @@ class Run {
     if (!m_answer.toolchain) return {Ending::exited, static_cast<int>(ExitStatus::failed)};
     Toolchain toolchain = *m_answer.toolchain;
     if (can_watch(m_session.needs())) toolchain.handover = without_link_variables(std::move(toolchain.handover));
-    Command command{m_words, m_session.environment_for(toolchain, request)};
+    Command command{m_words, m_session.environment_for(toolchain, request_for_command(request, toolchain, m_words))};
     if (!m_words.empty() && !m_invocation.has("dry-run"))
       command.arguments[0] = program_for_command(m_words[0], value_of(command.environment, "PATH")).string();
     if (!m_words.empty() && !m_invocation.has("dry-run")) {
       const Handover plan = plan_start(m_session.machine(), m_session.needs(), command, Purpose::building);
       command.environment = started(std::move(command.environment), plan);
     }
-    return start(std::move(command));
+    PythonBuild python(m_session, toolchain, m_words);
+    m_console.report(python.prepare(command, m_invocation.has("dry-run")));
+    ProcessResult result = start(std::move(command), [&](const Strings& arguments) {
+      if (const auto finding = python.judge_compile(arguments)) m_console.report({*finding});
+    });
+    std::vector<Finding> installed = python.finish(result);
+    if (!m_invocation.has("no-audit") && is_audit_on(m_session.machine().environment())) append(m_findings, installed);
+    return result;
   }
 
   void report(Answer answer) {
@@ -119,7 +127,7 @@ class Run {
     m_answer = std::move(answer);
   }
 
-  ProcessResult start(Command command) {
+  ProcessResult start(Command command, const CompileObserver& on_compile = {}) {
     if (m_invocation.has("dry-run")) {
       if (!m_invocation.has("json"))
         m_console.answer(describe_plan(m_answer, command, m_session.machine().environment(), m_console));
@@ -129,7 +137,7 @@ class Run {
     if (m_invocation.has("no-audit")) command.environment[k_no_audit_variable] = "1";
     for (const auto& [name, value] : m_more) command.environment[name] = value;
     WatchedBuild build;
-    const auto job = [&] { build = run_watched(m_session, m_answer.toolchain.value(), command); };
+    const auto job = [&] { build = run_watched(m_session, m_answer.toolchain.value(), command, on_compile); };
     if (!m_invocation.has("explain")) {
       job();
     } else if (const LogReport log = read_output_of(job); has_failed_by_itself(build.result)) {

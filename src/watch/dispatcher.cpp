@@ -65,12 +65,14 @@ bool shows_its_folders(const CommandLine& command, const std::string& compiler) 
 
 }  // namespace
 
-Dispatcher::Dispatcher(Machine& machine, const Toolchain& toolchain, Path last_headers, Recorder& recorder)
+Dispatcher::Dispatcher(Machine& machine, const Toolchain& toolchain, Path last_headers, Recorder& recorder,
+                       std::function<void(const Strings&)> on_compile)
     : m_machine(machine),
       m_toolchain(toolchain),
       m_steering(read_steering(toolchain.handover.steering)),
       m_last_headers(std::move(last_headers)),
-      m_recorder(recorder) {}
+      m_recorder(recorder),
+      m_on_compile(std::move(on_compile)) {}
 
 Strings Dispatcher::answer(const std::vector<std::string_view>& request) try {
   const auto step_numbered = [&](std::string_view text) {
@@ -109,6 +111,7 @@ Dispatcher::Reply Dispatcher::answer_start(const Start& start) {
   const auto [kind, is_new] = m_kinds.try_emplace(start.name);
   if (is_new) kind->second = tool_kind(start.name);
   if (!kind->second) return {};
+  if (m_on_compile && !start.parent) m_on_compile(start.arguments);
   switch (*kind->second) {
     case ToolKind::nvcc: return for_nvcc(start);
     case ToolKind::compiler: return for_compiler(start, {start.name}, Dialect::compiler);

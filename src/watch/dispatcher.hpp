@@ -11,7 +11,8 @@ namespace cudapick {
 class Dispatcher {
  public:
   /// `last_headers` holds the toolkit's headers and nothing else.
-  Dispatcher(Machine& machine, const Toolchain& toolchain, Path last_headers, Recorder& recorder);
+  Dispatcher(Machine& machine, const Toolchain& toolchain, Path last_headers, Recorder& recorder,
+             std::function<void(const Strings&)> on_compile);
 
   /// In the forms of src/preload/watcher.cpp. A request that cannot be served leaves its tool as it is.
   Strings answer(const std::vector<std::string_view>& request);
@@ -34,6 +35,7 @@ class Dispatcher {
   Steering m_steering;
   Path m_last_headers;
   Recorder& m_recorder;
+  std::function<void(const Strings&)> m_on_compile;
   std::map<std::string, std::optional<ToolKind>> m_kinds;
 };
 

@@ -54,18 +54,14 @@ void mark_out_of_date(const Path& file) {
   last_write_time(file, std::filesystem::file_time_type::clock::now() - duration_cast<seconds>(age), ignored);
 }
 
-bool is_audit_on(const Environment& environment) {
-  return has(Strings{"", "0", "false", "no", "off"}, lowercase(cleaned(value_of(environment, k_no_audit_variable))));
-}
-
 std::optional<Sightings> run_under_watcher(AuditContext& context, const Toolchain& toolchain, Ledger& ledger,
-                                           Command command, ProcessResult& result) {
+                                           Command command, const CompileObserver& on_compile, ProcessResult& result) {
   if constexpr (k_on_windows) {
     return std::nullopt;
   } else {
     Machine& machine = context.machine;
     Recorder recorder(context, toolchain, ledger);
-    Dispatcher dispatcher(machine, toolchain, keep_last_headers(machine, toolchain), recorder);
+    Dispatcher dispatcher(machine, toolchain, keep_last_headers(machine, toolchain), recorder, on_compile);
     auto server = WatchServer::start([&](const auto& request) { return dispatcher.answer(request); });
     if (!server) return std::nullopt;
     server->add_to(command.environment, keep_watcher_library(machine));
@@ -78,9 +74,14 @@ std::optional<Sightings> run_under_watcher(AuditContext& context, const Toolchai
 
 }  // namespace
 
+bool is_audit_on(const Environment& environment) {
+  return has(Strings{"", "0", "false", "no", "off"}, lowercase(cleaned(value_of(environment, k_no_audit_variable))));
+}
+
 bool can_watch(const Needs& needs) { return !k_on_windows && !needs.disabled.contains(MechanismKind::watcher); }
 
-WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command) {
+WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command,
+                         const CompileObserver& on_compile) {
   const auto start = std::chrono::system_clock::now().time_since_epoch();
   AuditContext context{.machine = session.machine(),
                        .needs = session.needs(),
@@ -93,7 +94,8 @@ WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command c
   Ledger ledger(session.machine());
   WatchedBuild build;
   std::optional<Sightings> sightings;
-  if (can_watch(session.needs())) sightings = run_under_watcher(context, toolchain, ledger, command, build.result);
+  if (can_watch(session.needs()))
+    sightings = run_under_watcher(context, toolchain, ledger, command, on_compile, build.result);
   if (!sightings) build.result = run_attached(command);
   const bool has_succeeded = build.result.succeeded();
 

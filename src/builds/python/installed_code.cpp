@@ -4,6 +4,7 @@
 #include "catalog/titles.hpp"
 #include "discover/fat_binary.hpp"
 #include "model/architecture_spelling.hpp"
+#include "runtime/wheel_records.hpp"
 
 namespace cudapick {
 namespace {
@@ -37,10 +38,9 @@ Strings requested_packages(Machine& machine, const PythonCommand& command) {
 }
 
 GpuCode code_of_package(Machine& machine, const PythonPackage& package) {
-  static const Pattern k_binary(R"re((?m)^"?([^\n]*?\.so[.\d]*)"?,)re");
   GpuCode all;
-  for (const Strings& groups : k_binary.find_all(machine.read(package.info / "RECORD").value_or(""))) {
-    const Path file = package.info.parent_path() / groups[0];
+  for (const RecordedFile& binary : parse_record(machine.read(package.info / "RECORD").value_or("")).binaries) {
+    const Path file = package.info.parent_path() / binary.path;
     const auto elf = machine.elf(file);
     if (!elf) continue;
     GpuCode code = read_gpu_code(file, *elf);

@@ -19,7 +19,7 @@ class IsolationForecast {
   }
 
   std::vector<Finding> run() {
-    if (m_command.job == PythonJob::other || !is_isolated()) return {};
+    if (m_command.job == PythonJob::other || !is_isolated(m_machine, m_command, m_torch.python)) return {};
     Strings sources = m_command.operands;
     append(sources, m_command.values("editable"));
     if (m_command.uses_lock()) sources.push_back(uv_project_folder(m_machine, m_command).string());
@@ -46,15 +46,6 @@ class IsolationForecast {
   }
 
  private:
-  [[nodiscard]] bool is_isolated() const {
-    if (m_command.has("no-build-isolation") || m_command.has("no-isolation")) return false;
-    if (m_command.tool == PythonTool::uv)
-      return !m_uv.has_no_isolation && !means_yes(m_machine.variable("UV_NO_BUILD_ISOLATION"));
-    // pip reads this one the wrong way round: `false` turns isolation off.
-    const auto setting = pip_setting(m_machine, m_torch.python, "no-build-isolation");
-    return m_command.tool != PythonTool::pip || !setting || means_yes(*setting);
-  }
-
   [[nodiscard]] Strings locked_sources() const {
     const Setting* lock = m_needs.request.strongest(k_python_lock_key);
     if (lock == nullptr || !m_needs.framework) return {};
@@ -100,6 +91,15 @@ class IsolationForecast {
 };
 
 }  // namespace
+
+bool is_isolated(Machine& machine, const PythonCommand& command, const std::optional<PythonEnvironment>& python) {
+  if (command.has("no-build-isolation") || command.has("no-isolation")) return false;
+  if (command.tool == PythonTool::uv)
+    return !uv_settings(machine, command).has_no_isolation && !means_yes(machine.variable("UV_NO_BUILD_ISOLATION"));
+  // pip reads this one the wrong way round: `false` turns isolation off.
+  const auto setting = pip_setting(machine, python, "no-build-isolation");
+  return command.tool != PythonTool::pip || !setting || means_yes(*setting);
+}
 
 std::vector<Finding> foresee_isolation(Machine& machine, const Needs& needs, const PythonCommand& command,
                                        const Framework& torch) {

@@ -5,6 +5,9 @@
 
 namespace cudapick {
 
+/// Whether the command builds each package in a temporary environment, unless a setting excepts that package.
+bool is_isolated(Machine& machine, const PythonCommand& command, const std::optional<PythonEnvironment>& python);
+
 /// What the command is about to build in a temporary environment, apart from this torch. Packages that may not need
 /// torch at all are spoken of only when the request is for torch.
 std::vector<Finding> foresee_isolation(Machine& machine, const Needs& needs, const PythonCommand& command,

@@ -10,6 +10,14 @@
 #include "os/system.hpp"
 
 namespace cudapick {
+namespace {
+
+/// A lock file leaves out the `+cu128` of PyPI's own build.
+bool is_same_torch(const std::string& one, const std::string& other) {
+  return one == other || one.starts_with(other + "+") || other.starts_with(one + "+");
+}
+
+}  // namespace
 
 std::vector<Setting> settings_of_command(const Strings& words, const Environment& environment) {
   const PythonCommand command = parse_python_command(words);
@@ -18,8 +26,7 @@ std::vector<Setting> settings_of_command(const Strings& words, const Environment
   return settings_of_python_command(machine, command);
 }
 
-Request request_for_command(const Session& session, const Toolchain& toolchain, const Strings& words) {
-  Request request = session.request();
+Request request_for_command(Request request, const Toolchain& toolchain, const Strings& words) {
   const bool is_environments = toolchain.toolkit.origin().rank == Rank::active_environment;
   if (!is_pin(toolchain.toolkit_pin) && (is_environments || parse_python_command(words).job != PythonJob::other))
     request.set("cuda", toolchain.toolkit.nvcc.string(), {Rank::active_environment, -2, "`cudapick run`"});
@@ -83,6 +90,8 @@ std::string PythonBuild::identity(const Environment& environment) const {
   // A wheel's run paths may lead to the libraries of this very environment.
   for (const Library& component : toolkit.components) parts.push_back(component.prefix.string());
   if (m_torch) append(parts, {m_torch->version, m_torch->cuda.text()});
+  // A wheel that isolation built against another torch must not come back once isolation is off.
+  if (m_torch && is_isolated(m_machine, m_command, m_python)) parts.emplace_back("isolated");
   for (const Setting& setting : m_needs.request.settings) {
     if (setting.key == "compiler" || setting.key == "target") parts.push_back(setting.value);
   }
@@ -111,19 +120,40 @@ std::vector<Finding> PythonBuild::prepare(Command& command, bool is_dry) {
   return m_torch ? foresee_isolation(m_machine, m_needs, m_command, *m_torch) : std::vector<Finding>();
 }
 
+std::optional<Finding> PythonBuild::judge_compile(const Strings& arguments) {
+  static const Pattern k_headers(R"(^(?:-I|-isystem=?)?(/.*)/torch/include/?$)");
+  if (!m_torch) return std::nullopt;
+  for (const std::string& argument : arguments) {
+    const std::string folder = contains(argument, "/torch/include") ? k_headers.first_group(argument) : "";
+    if (folder.empty() || m_torches_taken.contains(folder)) continue;
+    const auto taken = read_torch(m_machine, {.package_folders = {folder}});
+    m_torches_taken[folder] = taken ? taken->version : "";
+    if (!taken || is_same_torch(taken->version, m_torch->version)) continue;
+    return Finding{
+        code::build_isolated, Severity::warning,
+        formatted("the build is compiling against {}, not against {}", described(*taken), described(*m_torch)),
+        "stop it, and " + isolation_remedy(m_command, {})};
+  }
+  return std::nullopt;
+}
+
 std::vector<Finding> PythonBuild::finish(const ProcessResult& result) {
   for (const WheelCache& cache : m_caches) cache.share_downloads();
   const Path folder = result.succeeded() ? destination() : Path();
   if (folder.empty()) return {};
   std::vector<Finding> findings = check_installed_code(m_machine, m_command, m_toolchain, folder, m_stamps);
-  const bool was_installed = m_needs.framework && m_torch && m_python && !m_torch->folder.empty();
-  if (const auto now = was_installed ? read_torch(m_machine, *m_python) : std::nullopt;
-      now && now->version != m_torch->version) {
-    findings.push_back({code::torch_cuda_mismatch, Severity::warning,
-                        formatted("the command replaced torch {} with {}, and an extension loads only beside the torch "
-                                  "that it was built against",
-                                  m_torch->version, now->version),
-                        "install what it built once more, under the same `cudapick run`"});
+  if (!m_needs.framework || !m_torch) return findings;
+  const auto now = read_torch(m_machine, {.package_folders = {folder}});
+  const std::string& installed = now ? now->version : m_torch->version;
+  for (const auto& [headers, version] : m_torches_taken) {
+    if (version.empty() || is_same_torch(version, installed)) continue;
+    const bool was_replaced = is_same_torch(version, m_torch->version);
+    findings.push_back({was_replaced ? code::torch_cuda_mismatch : code::build_isolated, Severity::error,
+                        formatted("what was installed was built against torch {}, and will not load beside torch {}{}",
+                                  version, installed, was_replaced ? ", which the command put in its place" : ""),
+                        was_replaced ? "install it again, now that this torch is there"
+                                     : isolation_remedy(m_command, {}) + ", and install it again"});
+    break;
   }
   return findings;
 }

@@ -12,7 +12,7 @@ std::vector<Setting> settings_of_command(const Strings& words, const Environment
 
 /// The request that the command's own picks inherit. uv builds in a temporary environment, which then looks like the
 /// active one, so the toolkit that was announced is preferred to any other.
-Request request_for_command(const Session& session, const Toolchain& toolchain, const Strings& words);
+Request request_for_command(Request request, const Toolchain& toolchain, const Strings& words);
 
 /// The uv command that installs the prebuilt packages of uv.lock, where the framework is among them and is not
 /// installed yet. Its libraries are then there to build with. Empty when there is nothing to do.
@@ -25,6 +25,8 @@ class PythonBuild {
 
   /// Gives the command caches that hold no wheel of another toolchain. Returns what to say before it starts.
   std::vector<Finding> prepare(Command& command, bool is_dry);
+  /// A warning, once, when a compiler is about to take the headers of another torch than the environment's.
+  std::optional<Finding> judge_compile(const Strings& arguments);
   /// What is wrong with what it installed.
   std::vector<Finding> finish(const ProcessResult& result);
 
@@ -41,6 +43,8 @@ class PythonBuild {
   std::optional<Framework> m_torch;
   std::vector<WheelCache> m_caches;
   PackageStamps m_stamps;
+  /// By its folder of headers, the version of each torch that a compile took.
+  std::map<std::string, std::string> m_torches_taken;
 };
 
 }  // namespace cudapick
