@@ -80,7 +80,7 @@ struct AuditContext {
 /// anything else.
 AuditReport audit(AuditContext& context, const Path& subject);
 
-AuditReport audit_folder(AuditContext& context, const Path& folder);
+AuditReport audit_folder(const AuditContext& given, const Path& folder);
 
 /// `the headers of CUDA 12.4`, `NCCL 2.26.5 for CUDA 12`
 std::string title(const Ingredient& ingredient);

@@ -1,9 +1,12 @@
+#include <fstream>
+
 #include "audit/binaries.hpp"
 #include "audit/folder_contents.hpp"
 #include "audit/linked_objects.hpp"
 #include "builds/graph/loose_files.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
+#include "os/system.hpp"
 
 namespace cudapick {
 namespace {
@@ -120,6 +123,17 @@ class FolderAudit {
   FolderContents m_contents;
 };
 
+/// How far the clock that stamps a folder's files is ahead of this machine's. A file server has its own.
+int64_t clock_lead_ns(const Path& folder) {
+  const Path probe = folder / formatted(".cudapick-clock-{}", digest(host_name()).substr(0, 8));
+  std::ofstream(probe) << '\n';
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  const FileStatus status = file_status(probe);
+  std::error_code ignored;
+  std::filesystem::remove(probe, ignored);
+  return status.type == FileType::file ? status.modified_ns - std::chrono::nanoseconds(now).count() : 0;
+}
+
 BuildGraph read_graph(const AuditContext& context, const AuditReport& report) {
   const Path& folder = report.subject;
   if (report.system == nullptr) {
@@ -134,7 +148,9 @@ BuildGraph read_graph(const AuditContext& context, const AuditReport& report) {
 
 }  // namespace
 
-AuditReport audit_folder(AuditContext& context, const Path& folder) {
+AuditReport audit_folder(const AuditContext& given, const Path& folder) {
+  AuditContext context = given;
+  if (context.built_since_ns) *context.built_since_ns += clock_lead_ns(folder);
   AuditReport report{folder, Subject::folder, build_system_of(folder)};
   BuildGraph graph = read_graph(context, report);
   Strings outputs;

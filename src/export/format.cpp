@@ -21,8 +21,10 @@ std::string added_lines(const std::string& existing, const std::string& own) {
   return last == std::string::npos ? "" : existing.substr(line_after(existing, last + 1));
 }
 
-Format whole_file(std::string name, std::string file_name, std::string (*text)(const Settings&)) {
-  return {std::move(name), std::move(file_name), [text](const Settings& settings, const std::string& existing) {
+Format whole_file(std::string name, std::string file_name, std::string (*text)(const Settings&),
+                  Extra extra = Extra::none) {
+  return {std::move(name), std::move(file_name),
+          [text](const Settings& settings, const std::string& existing) {
             const std::string own = text(settings);
             if (trimmed(existing).empty()) return own + k_last_line;
             const size_t start = ("\n" + existing).find(formatted("\n{}", k_signature));
@@ -30,7 +32,8 @@ Format whole_file(std::string name, std::string file_name, std::string (*text)(c
               throw Error::bad_input("cudapick did not write it", "name another file, or remove this one");
             return existing.substr(0, start) + own.substr(own.find(k_signature)) + k_last_line +
                    added_lines(existing.substr(start), own);
-          }};
+          },
+          extra};
 }
 
 }  // namespace
@@ -42,17 +45,21 @@ const std::vector<Format>& formats() {
       whole_file("meson", "cuda.ini", meson_text),
       whole_file("make", "cuda.mk", make_text),
       whole_file("pkg-config", "cuda.pc", pkg_config_text),
-      {"bazel", ".bazelrc", with_bazel_options},
-      {"clangd", ".clangd", with_clangd_fragments},
-      whole_file("modulefile", "cuda", modulefile_text),
+      {"bazel", ".bazelrc", with_bazel_options, Extra::roots_with_lib},
+      {"clangd", ".clangd", with_clangd_fragments, Extra::nvcc_sources},
+      whole_file("modulefile", "cuda", modulefile_text, Extra::for_all_accounts),
       {"github-env", "github-env", with_github_variables},
       {"github-path", "github-path", with_github_path},
   };
   return k_formats;
 }
 
-Path write_format(const Format& format, const Settings& settings, Path file) {
-  if (file_status(destination_of(file)).type == FileType::folder || !file.has_filename()) file /= format.file_name;
+Path output_file(const Format& format, const Path& named) {
+  const bool is_folder = file_status(destination_of(named)).type == FileType::folder || !named.has_filename();
+  return is_folder ? named / format.file_name : named;
+}
+
+void write_format(const Format& format, const Settings& settings, const Path& file) {
   edit_user_file(file, k_largest_file, [&](const std::string& existing) {
     try {
       return format.render(settings, existing);
@@ -61,7 +68,6 @@ Path write_format(const Format& format, const Settings& settings, Path file) {
       throw Error::bad_input(formatted("{} was left as it is: {}", file, error.what()), error.finding().remedy);
     }
   });
-  return file;
 }
 
 }  // namespace cudapick

@@ -1,81 +1,9 @@
-#include "catalog/libraries.hpp"
+#include "export/marked_block.hpp"
 #include "export/renderers.hpp"
 #include "os/system.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
-namespace {
-
-const std::string k_begin = "# cudapick: begin. `cudapick emit` writes these lines again.\n";
-const std::string k_end = "# cudapick: end\n";
-
-std::string with_line_end(const std::string& text) { return text.empty() || text.ends_with('\n') ? text : text + "\n"; }
-
-/// Puts the block in place of an earlier one, or else first, so that the user's own lines have the last word.
-std::string with_block(const std::string& block, const std::string& existing, const std::string& separator = "") {
-  static const Pattern k_around(R"((?ms)(.*?)^[ \t]*# cudapick: begin[^\n]*\n.*?^[ \t]*# cudapick: end[ \t]*\n(.*))");
-  const std::string text = with_line_end(existing);
-  if (!contains(text, "# cudapick: begin")) return k_begin + block + k_end + separator + existing;
-  const auto parts = k_around.match(text);
-  if (!parts) {
-    throw Error::bad_input("it has `# cudapick: begin` and no `# cudapick: end` after it",
-                           "put that line back, or remove cudapick's lines");
-  }
-  return (*parts)[0] + k_begin + block + k_end + (*parts)[1];
-}
-
-std::string yaml_list(const Strings& items) {
-  std::string text;
-  for (const std::string& item : items) text += formatted("    - '{}'\n", replaced(item, "'", "''"));
-  return text;
-}
-
-}  // namespace
-
-std::string with_clangd_fragments(const Settings& settings, const std::string& existing) {
-  const Toolchain& toolchain = settings.toolchain;
-  const std::vector<int>& known = toolchain.toolkit.architectures;
-  // Clang's own default is one that newer toolkits lack.
-  const int fallback = known.empty() || has(known, 75) ? 75 : known.front();
-  const int architecture = toolchain.architectures.empty() ? fallback : toolchain.architectures.front().number;
-  const Strings cuda_flags = {"-xcuda", "--cuda-path=" + settings.root(),
-                              formatted("--cuda-gpu-arch=sm_{}", architecture), "--no-cuda-version-check",
-                              "-Wno-unknown-cuda-version"};
-  const Strings nvcc_flags = {"-forward-unknown-to-host-*",
-                              "--generate-code*",
-                              "-gencode*",
-                              "-arch=*",
-                              "-code=*",
-                              "--gpu-*",
-                              "-ccbin*",
-                              "--compiler-*",
-                              "-rdc*",
-                              "--relocatable-device-code*",
-                              "-dc",
-                              "-Xcompiler*",
-                              "-Xptxas*",
-                              "-Xcudafe*",
-                              "-Xfatbin*",
-                              "-Xnvlink*",
-                              "--expt-*",
-                              "--extended-lambda",
-                              "--use_fast_math",
-                              "-use_fast_math",
-                              "-lineinfo",
-                              "--generate-line-info",
-                              "--options-file*",
-                              "--threads*",
-                              "--diag-*",
-                              "-maxrregcount*",
-                              "-allow-unsupported-compiler"};
-  const std::string block =
-      formatted("CompileFlags:\n  Add:\n{}---\nIf:\n  PathMatch: '.*\\.cuh?'\nCompileFlags:\n  Add:\n{}  Remove:\n{}",
-                yaml_list(settings.compile_flags()), yaml_list(cuda_flags), yaml_list(nvcc_flags));
-  // The user's first fragment needs a mark before it, unless it has one or there is none.
-  static const Pattern k_first_content(R"((?m)^[ \t]*([^#\s].*))");
-  const std::string first = k_first_content.first_group(existing);
-  return with_block(block, existing, first.empty() || first.starts_with("---") ? "" : "---\n");
-}
 
 std::string with_bazel_options(const Settings& settings, const std::string& existing) {
   const Toolchain& toolchain = settings.toolchain;
@@ -90,11 +18,8 @@ std::string with_bazel_options(const Settings& settings, const std::string& exis
   add("build", "--action_env=CUDA_PATH=" + settings.root());
   // rules_cuda gives nvcc the C++ toolchain's compiler.
   set("CC", settings.host_c_compiler.string());
-  set("LOCAL_CUDA_PATH", settings.root());
-  for (const Library& library : toolchain.libraries) {
-    if (library_kind(library.name).is_separate)
-      set(formatted("LOCAL_{}_PATH", uppercase(library.name)), settings.root());
-  }
+  for (const auto& [name, root] : settings.roots_with_lib)
+    set(formatted("LOCAL_{}_PATH", uppercase(name)), root.string());
   for (const std::string& flag : toolchain.handover.link_flags) add("build", "--linkopt=" + flag);
   if (toolchain.architectures.empty()) return with_block(block, existing);
 

@@ -38,9 +38,9 @@ unset(ENV{{CUDAHOSTCXX}})
 
 std::string meson_text(const Settings& settings) {
   const Toolchain& toolchain = settings.toolchain;
-  const std::string host = toolchain.host.cxx.string();
+  const std::string host = toolchain.ccbin().string();
   std::string text = meson_native_file(toolchain.handover, {});
-  if (toolchain.replaces_project_compiler) text += formatted("cpp = {}\n", meson_quoted(host));
+  if (toolchain.replaces_project_compiler) text += formatted("cpp = {}\n", meson_quoted(toolchain.host.cxx.string()));
   text += "\n[built-in options]\n";
   // Meson splits this option at spaces. A launcher carries any path.
   if (!has(mapped(toolchain.handover.mechanisms, &Mechanism::kind), MechanismKind::launcher)) {
@@ -69,7 +69,7 @@ std::string make_text(const Settings& settings) {
   const auto add = [&](const char* name, const Strings& words) {
     text += formatted("{} := {}\n", name, make_escaped(sh_command(words)));
   };
-  Strings nvcc_flags = {"-ccbin", toolchain.host.cxx.string()};
+  Strings nvcc_flags = {"-ccbin", toolchain.ccbin().string()};
   append(nvcc_flags, gencode_flags(toolchain.architectures));
   text += "\n";
   add("NVCC", {toolchain.handover.nvcc.string()});
@@ -88,7 +88,7 @@ std::string pkg_config_text(const Settings& settings) {
   return formatted(
       "{}\nprefix={}\nnvcc={}\nhost_compiler={}\n\nName: cuda\nDescription: {} with {}\nVersion: {}\nCflags: {}\n"
       "Libs: {} {}\n",
-      k_signature, word(settings.root()), word(toolchain.handover.nvcc.string()), word(toolchain.host.cxx.string()),
+      k_signature, word(settings.root()), word(settings.plainest_nvcc.string()), word(toolchain.ccbin().string()),
       title(toolchain.toolkit), title(toolchain.host), toolchain.toolkit.version,
       joined(mapped(settings.compile_flags(), word), " "), links, joined(settings.libraries(), " "));
 }

@@ -21,7 +21,7 @@ Path entries_folder(const Path& cache);
 struct CacheLimits {
   std::chrono::hours longest_unused{30 * 24};
   uint64_t most_bytes = 16'000'000;
-  size_t most_entries = 1000;
+  size_t most_entries = 4000;
 };
 
 /// Removes the entries that have gone unused for longest, until the rest are within the limits, and whatever killed

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from client_machine import LONG, TOP, conda_program, lab, write  # noqa: F401
@@ -123,6 +124,37 @@ def test_clangd(lab, emit, folder):
 
 
 @LONG
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_clangd_with_cmakes_own_commands(lab, folder, generator):
+    kernel = '#include "own.h"\n#include <system.h>\n__global__ void f(int* x) { *x = SYSTEM; }\n'
+    write(folder, {
+        "CMakeLists.txt": """
+            cmake_minimum_required(VERSION 3.24)
+            project(app CUDA)
+            add_compile_options(-G --default-stream per-thread -Werror all-warnings --restrict -t 2)
+            include_directories(SYSTEM system)
+            add_library(one one/k.cu)
+            add_library(two two/k.cu two/also.cpp)
+            set_source_files_properties(two/also.cpp PROPERTIES LANGUAGE CUDA)
+            target_include_directories(one PRIVATE one/include)
+            target_include_directories(two PRIVATE two/include)
+        """,
+        "system/system.h": "#define SYSTEM 1\n",
+        "one/include/own.h": "#define OWN 1\n",
+        "two/include/own.h": "#define OWN 2\n",
+        "one/k.cu": kernel + "static_assert(OWN == 1);\n",
+        "two/k.cu": kernel + "static_assert(OWN == 2);\n",
+        "two/also.cpp": kernel + "static_assert(OWN == 2);\n",
+    })  # fmt: skip
+    configure = f"cmake -G '{generator}' -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=1 -DCMAKE_CUDA_STANDARD=17"
+    lab.sh(f"cudapick run --cuda 12.4 -- {configure}; cudapick emit --cuda 12.4 clangd -o .", folder)
+    clangd = conda_program("clangd", "clang-tools=18.1", "clang=18.1")
+    for name in ("one/k.cu", "two/k.cu", "two/also.cpp"):
+        output = lab.sh(f"{clangd} --check={name} --check-lines=1", folder)
+        assert "All checks completed, 0 errors" in output and "config error" not in output
+
+
+@LONG
 def test_bazel(lab, emit, folder):
     write(folder, {
         ".bazelrc": "common --color=no\n",
@@ -173,7 +205,27 @@ def test_no_format_holds_this_shell(lab, folder):
     assert len(formats) == 10
     for name in formats:
         text = lab.sh(f"PATH=$PATH:/only/today; {EMIT} -q {name}", folder)
-        assert "/views/cuda-12.4" in text and "/only/today" not in text and "shims" not in text, name
+        assert "/cuda-12.4" in text and "/only/today" not in text and "shims" not in text, name
+
+
+@pytest.mark.parametrize("name", ["modulefile", "clangd"])
+def test_real_folders_are_named_where_the_layout_allows(lab, folder, name):
+    text = lab.sh(f"cudapick emit -q --cuda 12.4 --with nccl {name}", folder)
+    assert "/usr/local/cuda-12.4" in text and "/opt/nccl" in text
+    # The default compiler's libstdc++ has no folder to itself.
+    assert {Path(path).name for path in re.findall(r"/views/[\w./-]+", text)} <= {"cxx-runtime"}
+
+
+def test_a_modulefile_needs_no_folder_of_cudapicks(lab, folder):
+    script = f"""CUDAPICK_DATA_DIR=$PWD/data cudapick emit --cuda 12.4 --with nccl modulefile -o modules/picked/12.4
+        rm -r data; . /usr/share/modules/init/bash; module use modules; module load picked; {BUILD}; ./app"""
+    assert BUILT.replace("860", "520") in lab.sh(script, folder)
+
+
+def test_bazels_local_paths_have_what_xla_reads(lab, folder):
+    roots = dict(re.findall(r"LOCAL_(\w+)_PATH=(\S+)", lab.sh(f"{EMIT} bazel", folder)))
+    files = [f"{roots['CUDA']}/{name}" for name in ("bin/nvcc", "nvvm/bin/cicc", "include/cuda.h", "lib/libcudart.so")]
+    lab.sh(f"ls -L {' '.join(files)} {roots['NCCL']}/include/nccl.h {roots['NCCL']}/lib/libnccl.so.2", folder)
 
 
 def test_presets_lose_nothing(lab, folder):

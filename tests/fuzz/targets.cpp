@@ -2,6 +2,7 @@
 
 #include "audit/binaries.hpp"
 #include "audit/gpu_support.hpp"
+#include "audit/linked_objects.hpp"
 #include "builds/cmake/arguments.hpp"
 #include "builds/cmake/system.hpp"
 #include "builds/graph/msbuild_graph.hpp"
@@ -19,7 +20,9 @@
 #include "logs/squeeze.hpp"
 #include "os/folders.hpp"
 #include "os/system.hpp"
+#include "os/user_files.hpp"
 #include "request/lock_file.hpp"
+#include "request/lock_update.hpp"
 #include "request/targets.hpp"
 #include "resolve/choose.hpp"
 #include "runtime/wheel_records.hpp"
@@ -99,6 +102,8 @@ void fat_binary(std::string_view bytes) {
 void binary(std::string_view bytes) {
   const Path file = saved("binary", bytes);
   read_binary(file);
+  BuildGraph graph = {{file.string(), {}}, {saved("binary.o", bytes).string(), {}}};
+  find_linked_objects(graph);
   visit_elf_symbols(
       file, [&](const ElfSymbol& symbol) { require(symbol.name.size() <= bytes.size(), "a name lies in the file"); });
 }
@@ -140,6 +145,21 @@ void wheel_record(std::string_view text) {
 void project_file(std::string_view text) {
   read_settings_file(saved("pyproject.toml", text));
   check_against_lock({read_lock_file(saved("cudapick.lock", text))});
+}
+
+void lock_update(std::string_view text) {
+  const std::string fresh = "# Written by `cudapick lock`.\ncuda = \"12.4.131\"\nwith = []\n";
+  settings_to_keep(saved("cudapick.lock", text), {});
+  const std::string once = updated_lock(std::string(text), fresh);
+  require(contains(once, "cuda = \"12.4.131\""), "the new version is written");
+  const Path file = saved("edited", text);
+  edit_user_file(file, 1 << 20, [](const std::string& earlier) { return earlier + "\nadded\n"; });
+  require(contains(read_file(file).value_or(""), "added"), "an edit reaches the file");
+}
+
+void compile_commands(std::string_view text) {
+  for (const auto& [file, flags] : nvcc_sources_in(real_platform(), text, "/project"))
+    require(file.is_relative() && *file.begin() != "..", "a source lies in the project");
 }
 
 void snapshot(std::string_view text) {
@@ -201,7 +221,7 @@ void tool_command(std::string_view text) {
 void shared_file(std::string_view text) {
   static const Settings k_settings{choose(sample_machine(), {}, leave_unproved).toolchain.value()};
   for (const Format& format : formats()) {
-    if (!has(Strings{"cmake-preset", "bazel", "clangd"}, format.name)) continue;
+    if (!has(Strings{"cmake-preset", "bazel", "clangd", "make", "modulefile"}, format.name)) continue;
     try {
       const std::string once = format.render(k_settings, std::string(text));
       require(trimmed(format.render(k_settings, once)) == trimmed(once), "writing it again changes nothing");
@@ -229,7 +249,9 @@ const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
                                                                               {"wheel-record", wheel_record},
                                                                               {"shared-file", shared_file},
                                                                               {"tool-command", tool_command},
-                                                                              {"target", target}};
+                                                                              {"target", target},
+                                                                              {"lock-update", lock_update},
+                                                                              {"compile-commands", compile_commands}};
   return k_targets;
 }
 

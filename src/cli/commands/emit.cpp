@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
 #include "export/format.hpp"
+#include "os/user_files.hpp"
 
 namespace cudapick::cli {
 namespace {
@@ -22,9 +23,15 @@ int emit(Invocation& invocation) {
   const Answer answer = session.pick();
   if (!invocation.has("json")) announce(console, answer);
   if (answer.toolchain) {
-    const Settings settings = settings_of(session.machine(), *answer.toolchain);
-    has_file ? console.say(Console::printable(formatted("Wrote {}", write_format(format, settings, output))))
-             : console.answer(format.render(settings, ""));
+    const Path file = has_file ? output_file(format, output) : Path();
+    const Path project = destination_of(file.has_parent_path() ? file.parent_path() : ".");
+    const Settings settings = settings_of(session.machine(), *answer.toolchain, format.extra, project);
+    if (has_file) {
+      write_format(format, settings, file);
+      console.say(Console::printable(formatted("Wrote {}", file)));
+    } else {
+      console.answer(format.render(settings, ""));
+    }
   }
   if (invocation.has("json")) console.answer(answer_json(answer));
   return answer.toolchain ? 0 : 1;
