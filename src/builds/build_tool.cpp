@@ -1,5 +1,7 @@
 #include "builds/build_tool.hpp"
 
+#include <limits>
+
 #include "catalog/codes.hpp"
 #include "catalog/titles.hpp"
 #include "discover/compiler_probe.hpp"
@@ -9,13 +11,19 @@
 #include "handover/handover.hpp"
 #include "os/programs.hpp"
 #include "os/system.hpp"
+#include "resolve/cross.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
 
 bool has_same_host(Machine& machine, const Toolchain& toolchain, const FolderToolchain& kept) {
-  return kept.host.empty() || machine.same_file(kept.host, toolchain.host.cxx) ||
+  const bool is_clang = toolchain.cuda_compiler == CudaCompiler::clang;
+  if (!kept.clang.empty())
+    return is_clang && same_compiler(examine_named_compiler(machine, kept.clang.string()), toolchain.host);
+  if (kept.host.empty()) return true;
+  if (is_clang) return false;
+  return machine.same_file(kept.host, toolchain.ccbin()) ||
          same_compiler(examine_named_compiler(machine, kept.host.string()), toolchain.host);
 }
 
@@ -41,11 +49,17 @@ Answer pick_for_folder(Session& session, const Request& request, const std::opti
     const Origin origin{Rank::build_folder, 0, "the build folder"};
     pinned.set("cuda", nvcc.string(), origin);
     if (!kept->host.empty()) pinned.set("host", kept->host.string(), origin);
+    // Once a folder has its compiler, CUDACXX no longer counts there.
+    const Origin settled{Rank::command, std::numeric_limits<int>::max(), origin.source};
+    if (!kept->clang.empty() || !kept->host.empty())
+      pinned.set("compiler", kept->clang.empty() ? "nvcc" : kept->clang.string(), settled);
     answer = session.pick(pinned);
   }
+  if (leaves_build_alone(answer)) return answer;
   if (!is_kept(answer)) {
+    const Path& compiler = kept->clang.empty() ? kept->host : kept->clang;
     const std::string host =
-        kept->host.empty() ? "" : " and " + title(examine_named_compiler(machine, kept->host.string()));
+        compiler.empty() ? "" : " and " + title(examine_named_compiler(machine, compiler.string()));
     const std::string parts =
         formatted("{} ({}){}, and would keep that", title(examine_toolkit(machine, nvcc)), kept->nvcc, host);
     if (!answer.toolchain)
@@ -66,6 +80,14 @@ Answer pick_for_folder(Session& session, const Request& request, const std::opti
                        formatted("{} itself, which needs repaired headers here", kept->nvcc));
   }
   return answer;
+}
+
+ProcessResult start_untouched(Session& session, const BuildTool& tool, const Answer& answer) {
+  tool.report(answer);
+  if (tool.start_alone) return tool.start_alone();
+  Command command{{tool.program.string()}, session.machine().environment()};
+  append(command.arguments, tool.arguments);
+  return tool.start(command);
 }
 
 void prepend_flags(Command& command, const std::string& variable, const Strings& flags) {

@@ -27,7 +27,12 @@ struct FolderToolchain {
   Version version;
   /// How to configure it afresh.
   std::string fresh_start;
+  /// Where Clang compiles its CUDA files, with that nvcc's toolkit.
+  Path clang;
 };
+
+/// For a cross build that cannot be steered: says so, and runs the tool as it was typed.
+ProcessResult start_untouched(Session& session, const BuildTool& tool, const Answer& answer);
 
 /// The answer for `request`, keeping the folder's toolchain if that meets it and works.
 Answer pick_for_folder(Session& session, const Request& request, const std::optional<FolderToolchain>& kept);

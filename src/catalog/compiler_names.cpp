@@ -13,6 +13,15 @@ std::string last_program_in(std::string_view command) {
   return last;
 }
 
+std::string cuda_path_in(std::string_view command) {
+  constexpr std::string_view k_option = "--cuda-path=";
+  std::string folder;
+  for (const std::string& word : shell_words(replaced(command, ";", " "))) {
+    if (word.starts_with(k_option)) folder = word.substr(k_option.size());
+  }
+  return folder;
+}
+
 bool is_named_nvcc(const Path& program) { return contains(program.filename().string(), "nvcc"); }
 
 bool is_named_other_cuda_compiler(const Path& program) {

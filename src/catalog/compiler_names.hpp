@@ -9,6 +9,9 @@ namespace cudapick {
 /// Of a path with spaces it is the end, which still holds the name.
 std::string last_program_in(std::string_view command);
 
+/// The folder that a Clang command gives as `--cuda-path`, if any.
+std::string cuda_path_in(std::string_view command);
+
 /// `nvcc`, `nvcc-12` or `nvcc_wrapper`.
 bool is_named_nvcc(const Path& program);
 /// `clang++-19` or `nvc++`: it compiles CUDA, and belongs to no toolkit.

@@ -36,7 +36,7 @@ const std::vector<Release>& releases() {
       {{{12, 4}}, 20, 13, 17},
       {{{12, 6}}, 20, 13, 18, {reads_ccbin_variable, knows_late_intrinsics}},
       {{{12, 8}}, 20, 14, 19, {}, {}, {100, 101, 120}},
-      {{{12, 9}}, 20, 14, 19, {has_family_architectures}, {}, {103, 121}},
+      {{{12, 9}}, 20, 14, 19, {has_family_architectures, has_whole_runtime_wheel}, {}, {103, 121}},
       {{{13}}, 20, 15, 20, {has_nvcc_wheel}, {}, {88, 110}, {50, 52, 53, 60, 61, 62, 70, 72, 101}},
       {{{13, 1}}, 20, 15, 21},
       {{{13, 3}}, 0, 15, 21},

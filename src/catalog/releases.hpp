@@ -20,6 +20,8 @@ enum class Trait {
   knows_late_intrinsics,
   has_family_architectures,
   has_nvcc_wheel,
+  /// The runtime's wheel holds the archives that nvcc links.
+  has_whole_runtime_wheel,
 };
 
 bool has_trait(const Version& release, Trait trait);

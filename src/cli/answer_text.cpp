@@ -10,8 +10,7 @@ std::string describe_proof(const Toolchain& toolchain) {
   if (toolchain.cuda_compiler == CudaCompiler::other) return formatted("none for {}", toolchain.unknown_compiler);
   if (toolchain.verdict == Verdict::unproved) return "none: a snapshot cannot be tried";
   if (!toolchain.was_started)
-    return formatted("compiled and linked a test program in {:.1f} s; starting it takes qemu-user",
-                     toolchain.proof_seconds);
+    return formatted("compiled and linked a test program in {:.1f} s, and did not start it", toolchain.proof_seconds);
   return formatted("compiled, linked and started a test program in {:.1f} s{}", toolchain.proof_seconds,
                    toolchain.verdict == Verdict::limited ? ", but not with <immintrin.h>" : "");
 }
@@ -25,8 +24,7 @@ std::string describe_toolchain(const Toolchain& toolchain, const Console& consol
   if (is_clang && !toolchain.host.flags.empty()) rows.push_back({"flags", joined(toolchain.host.flags, " ")});
   if (!toolchain.mpi_wrapper.empty())
     rows.push_back({"mpi", toolchain.mpi_wrapper.string(), "runs the host compiler for nvcc"});
-  if (toolchain.is_cross())
-    rows.push_back({"target", (toolchain.toolkit.root / toolchain.toolkit.cross_target).string()});
+  if (toolchain.is_cross()) rows.push_back({"target", toolchain.toolkit.cudart.parent_path().string()});
   for (const Library& library : toolchain.libraries) {
     rows.push_back(
         {library.name, library.prefix.string(), formatted("{} for CUDA {}", title(library), library.cuda.major())});

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "builds/assignments.hpp"
 #include "builds/cmake/request.hpp"
 #include "builds/named_folders.hpp"
 #include "builds/python/python_build.hpp"
@@ -15,6 +16,7 @@
 #include "logs/live_output.hpp"
 #include "os/programs.hpp"
 #include "preload/names.hpp"
+#include "resolve/cross.hpp"
 #include "runtime/start.hpp"
 #include "util/quoting.hpp"
 
@@ -95,9 +97,16 @@ class Run {
   ProcessResult run_plainly() {
     // Python's build back ends pass these to CMake.
     const Strings cmake_flags = shell_words(m_session.machine().variable("CMAKE_ARGS"));
-    const Request request = request_from_cmake(m_session.request(), parse_cmake_arguments(cmake_flags).definitions);
+    const Request request =
+        request_from_cmake(request_from_assignments(m_session.machine(), m_session.request(), m_words),
+                           parse_cmake_arguments(cmake_flags).definitions);
     const Path folder = m_words.empty() ? Path() : build_folder_of(m_words);
     report(folder.empty() ? m_session.pick(request) : build_system_of(folder)->pick_for(m_session, folder));
+    if (leaves_build_alone(m_answer) && !m_words.empty()) {
+      Command command{m_words, m_session.machine().environment()};
+      command.arguments[0] = program_for_command(m_words[0], value_of(command.environment, "PATH")).string();
+      return start(std::move(command));
+    }
     if (!m_answer.toolchain) return {Ending::exited, static_cast<int>(ExitStatus::failed)};
     Toolchain toolchain = *m_answer.toolchain;
     if (can_watch(m_session.needs())) toolchain.handover = without_link_variables(std::move(toolchain.handover));
@@ -129,13 +138,14 @@ class Run {
 
   ProcessResult start(Command command, const CompileObserver& on_compile = {}) {
     if (m_invocation.has("dry-run")) {
-      if (!m_invocation.has("json"))
+      if (!m_invocation.has("json") && m_answer.toolchain)
         m_console.answer(describe_plan(m_answer, command, m_session.machine().environment(), m_console));
       return {};
     }
     if (command.arguments[0].empty()) return {};
     if (m_invocation.has("no-audit")) command.environment[k_no_audit_variable] = "1";
     for (const auto& [name, value] : m_more) command.environment[name] = value;
+    if (!m_answer.toolchain) return run_attached(command);
     WatchedBuild build;
     const auto job = [&] { build = run_watched(m_session, m_answer.toolchain.value(), command, on_compile); };
     if (!m_invocation.has("explain")) {

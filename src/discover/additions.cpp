@@ -1,6 +1,7 @@
 #include "discover/additions.hpp"
 
 #include "catalog/libraries.hpp"
+#include "catalog/processors.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/places/installed.hpp"
 #include "discover/places/places.hpp"
@@ -54,12 +55,8 @@ bool is_asked_in_place_of_own(const Needs& needs, const Toolkit& toolkit, const 
 }
 
 void join_installed(Machine& machine, const Needs& needs, Toolkit& toolkit) {
-  const Path store = store_folder(machine.data_folder());
-  const std::string ending = addition_name("", toolkit.version.release());
-  for (const Path& prefix : prefixes_marked(store, machine.names(store), k_receipt_ending)) {
-    // A second folder of one name ends in `_2`.
-    const std::string name = prefix.filename().string();
-    if (!name.ends_with(ending) && !contains(name, ending + "_")) continue;
+  for (const Path& prefix : installed_additions(machine, "", toolkit.version.release())) {
+    if (find_cross_processor(split(prefix.filename().string(), "-").at(0)) != nullptr) continue;
     Places places;
     if (const Path target = target_folder(machine, prefix); !target.empty()) places.push_back({prefix / target});
     add_wheels(machine, prefix, {}, places);
@@ -85,6 +82,16 @@ void complete_toolkits(Machine& machine, const Needs& needs, std::vector<Toolkit
 std::vector<Library> added_components(const Toolkit& toolkit) {
   return filtered(toolkit.components, [&](const Library& component) {
     return !component.prefix.empty() && component.prefix != toolkit.root;
+  });
+}
+
+std::vector<Path> installed_additions(Machine& machine, const std::string& name, const Version& release) {
+  const Path store = store_folder(machine.data_folder());
+  const std::string ending = addition_name(name, release);
+  return filtered(prefixes_marked(store, machine.names(store), k_receipt_ending), [&](const Path& prefix) {
+    // A second folder of one name ends in `_2`.
+    const std::string own = prefix.filename().string();
+    return own.ends_with(ending) || contains(own, ending + "_");
   });
 }
 

@@ -2,8 +2,10 @@
 
 #include "catalog/codes.hpp"
 #include "catalog/processors.hpp"
+#include "discover/additions.hpp"
 #include "discover/candidates.hpp"
 #include "discover/compilers.hpp"
+#include "discover/cuda_files.hpp"
 #include "discover/toolkit_probe.hpp"
 #include "os/system.hpp"
 
@@ -29,6 +31,25 @@ Strings folders_for(const CrossProcessor& processor, const Needs& needs) {
   return folders;
 }
 
+/// A toolkit's headers are the same for every processor, so the runtime that `install` fetched is all that it lacks.
+bool join_installed_runtime(Machine& machine, const CrossProcessor& processor, Toolkit& toolkit) {
+  Places places;
+  for (const Path& prefix : installed_additions(machine, processor.name, toolkit.version.release()))
+    add_wheels(machine, prefix, {}, places);
+  for (const Place& place : places) {
+    const std::vector<Path> runtimes = shared_libraries(machine, place.prefix / "lib", "cudart");
+    if (runtimes.empty()) continue;
+    toolkit.cross_target = Path("targets") / processor.folders[0];
+    toolkit.library_dirs = {place.prefix / "lib"};
+    toolkit.cudart = runtimes.back();
+    toolkit.stubs_dir.clear();
+    std::erase_if(toolkit.components, [](const Library& component) { return !component.file.empty(); });
+    toolkit.is_classic = false;
+    return true;
+  }
+  return false;
+}
+
 void judge_for(Machine& machine, const std::string& name, const Needs& needs, Toolkit& toolkit) {
   const CrossProcessor* processor = find_cross_processor(name);
   for (const std::string& folder : processor == nullptr ? Strings() : folders_for(*processor, needs)) {
@@ -39,6 +60,7 @@ void judge_for(Machine& machine, const std::string& name, const Needs& needs, To
     toolkit.origins = std::move(origins);
     return;
   }
+  if (processor != nullptr && join_installed_runtime(machine, *processor, toolkit)) return;
   toolkit.defects.push_back(defect(code::cross_compiler, "it has no headers and libraries for " + name));
 }
 

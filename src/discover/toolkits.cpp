@@ -1,6 +1,7 @@
 #include "discover/toolkits.hpp"
 
 #include "catalog/codes.hpp"
+#include "catalog/compiler_names.hpp"
 #include "catalog/layouts.hpp"
 #include "catalog/variables.hpp"
 #include "discover/candidates.hpp"
@@ -37,7 +38,12 @@ class ToolkitSearch {
 
   void add_variable(const std::string& name, Rank rank, int order) {
     const std::string value = m_machine.variable(name);
-    if (cleaned(value).empty() || (name == "CUDACXX" && names_other_cuda_compiler(m_machine, value))) return;
+    if (cleaned(value).empty()) return;
+    if (name == "CUDACXX" && names_other_cuda_compiler(m_machine, value)) {
+      for (const Path& nvcc : programs_named_by(cuda_path_in(value), false))
+        add(nvcc, {is_default_nvcc(m_machine, nvcc) ? Rank::preference : rank, order, name});
+      return;
+    }
     const std::vector<Path> programs = programs_named_by(value, names_a_program(name));
     if (programs.empty()) {
       if (rank == Rank::variable) warn_of_dangling(name, value);

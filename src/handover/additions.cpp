@@ -102,8 +102,9 @@ void fill_toolkit_gaps(Machine& machine, const Toolchain& toolchain, const ViewF
         tree.link(folders.libraries / name, file);
     }
   }
+  const bool has_runtime_wheel = toolkit.layout == Layout::wheels || toolchain.is_cross();
+  if (has_runtime_wheel && toolkit.stubs_dir.empty()) add_driver_stub(machine, toolchain, folders.libraries, tree);
   if (toolkit.layout != Layout::wheels) return;
-  if (toolkit.stubs_dir.empty()) add_driver_stub(machine, toolchain, folders.libraries, tree);
   add_nvvm_library(machine, toolkit, tree);
   add_cccl_packages(machine, toolkit, folders.libraries, tree);
 }

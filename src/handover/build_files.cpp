@@ -2,6 +2,7 @@
 
 #include "catalog/compiler_names.hpp"
 #include "catalog/libraries.hpp"
+#include "handover/cross.hpp"
 #include "handover/survey.hpp"
 #include "machine/typed_path.hpp"
 #include "model/architecture_spelling.hpp"
@@ -76,11 +77,14 @@ std::vector<CMakeVariable> cmake_variables(Machine& machine, const Toolchain& to
                                           // For the legacy FindCUDA.
                                           {"CUDA_TOOLKIT_ROOT_DIR", "PATH", root},
                                           {"CUDA_HOST_COMPILER", "FILEPATH", host}};
-  // CUDACXX may name Clang or carry arguments, which this variable would lose.
+  // CUDACXX may carry arguments for nvcc, which this variable would lose.
   const Strings named = typed_command(machine, machine.variable("CUDACXX"));
-  if (named.empty() || (named.size() == 1 && !is_named_other_cuda_compiler(named[0]))) {
-    variables.insert(variables.begin(), {"CMAKE_CUDA_COMPILER", "FILEPATH", handover.nvcc.generic_string()});
+  const bool is_clang = toolchain.cuda_compiler == CudaCompiler::clang;
+  if (is_clang || (toolchain.cuda_compiler == CudaCompiler::nvcc && (named.size() <= 1 || !is_named_nvcc(named[0])))) {
+    variables.insert(variables.begin(),
+                     {"CMAKE_CUDA_COMPILER", "FILEPATH", (is_clang ? handover.clang : handover.nvcc).generic_string()});
   }
+  append(variables, cross_cmake_variables(machine, toolchain));
   if (!toolchain.architectures.empty() && (toolchain.architectures_are_pinned || !machine.is_set("CUDAARCHS"))) {
     variables.push_back({"CMAKE_CUDA_ARCHITECTURES", "STRING", cmake_architectures(toolchain.architectures)});
   }

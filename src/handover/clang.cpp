@@ -1,29 +1,35 @@
 #include "handover/clang.hpp"
 
+#include "catalog/compiler_names.hpp"
+#include "catalog/layouts.hpp"
 #include "catalog/titles.hpp"
-#include "discover/compiler_probe.hpp"
+#include "discover/compilers.hpp"
 #include "machine/typed_path.hpp"
 #include "os/system.hpp"
+#include "resolve/compiler_rules.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
 
-constexpr std::string_view k_leave_other_languages =
+constexpr std::string_view k_read_clang_arguments =
 #include "handover/clang_launcher.sh.inc"
     ;
 
-/// Of two `--cuda-path`, Clang takes the last, so the toolkit that a command spells out gives way.
-std::string clang_script(const Toolchain& toolchain, const Path& root, const Path& plain) {
+/// `plain` runs a command that compiles no CUDA.
+std::string clang_script(const Toolchain& toolchain, const Path& root, const Strings& plain) {
   // The versions are here so that ccache, which looks at this file, sees an upgrade.
-  std::string script =
-      formatted("#!/bin/sh\n# {} with CUDA {}. Written by cudapick; works without it.\ncp_plain={}\n{}",
-                title(toolchain.host), toolchain.toolkit.version, sh_quoted(plain.string()), k_leave_other_languages);
+  std::string script = formatted("#!/bin/sh\n# {} with CUDA {}. Written by cudapick; works without it.\n{}",
+                                 title(toolchain.host), toolchain.toolkit.version, k_read_clang_arguments);
+  script += formatted("[ -n \"$cp_is_cuda\" ] || exec {} \"$@\"\n", sh_command(plain));
   if (!toolchain.architectures.empty()) {
     script += formatted("[ -n \"$cp_has_arch\" ] || set -- {} \"$@\"\n",
                         sh_command(clang_architecture_flags(toolchain.architectures)));
   }
-  return script + formatted("exec {} \"$@\" {}\n", sh_quoted(toolchain.host.cxx.string()),
+  // Clang takes the last. The machine's default toolkit gives way, and any other is the project's own choice.
+  script += formatted("case ${{cp_root%/}} in {}) set -- \"$@\" {} ;; esac\n", joined(texts_of(default_roots()), " | "),
+                      sh_quoted("--cuda-path=" + root.string()));
+  return script + formatted("exec {} {} \"$@\"\n", sh_quoted(toolchain.host.cxx.string()),
                             sh_command(clang_cuda_flags(toolchain, root)));
 }
 
@@ -47,26 +53,42 @@ Strings clang_architecture_flags(const std::vector<Architecture>& architectures)
 Path plan_clang_launchers(Machine& machine, const Toolchain& toolchain, HandoverPlan& plan, VariableEdits& edits) {
   const Compiler& clang = toolchain.host;
   FileTree tree;
-  std::string identity;
-  const auto add = [&](const Path& file, const Path& plain) {
-    const std::string script = clang_script(toolchain, plan.handover.root, plain);
-    tree.write(file, script, true);
-    identity += file.string() + script;
+  const auto add = [&](const Path& file, const Strings& plain) {
+    tree.write(file, clang_script(toolchain, plan.handover.real_root, plain), true);
   };
-  add("clang++", clang.cxx);
+  // CMake links with it too, which needs the flags that came with its name.
+  Strings own = {clang.cxx.string()};
+  append(own, filtered(clang.flags, [](const std::string& flag) { return !flag.starts_with(k_library_headers_flag); }));
+  add("clang++", own);
   // A bare `clang++` compiles CUDA with the chosen Clang, and all else with the one that it meant before.
   const std::string numbered = formatted("-{}", clang.version.major());
   for (const std::string& name : Strings{"clang++", "clang", "clang++" + numbered, "clang" + numbered}) {
     const Path before = program_behind_launchers(machine, name);
-    if (!before.empty() || name == "clang++") add(Path("bin") / name, before.empty() ? clang.cxx : before);
+    if (!before.empty() || name == "clang++") add(Path("bin") / name, {(before.empty() ? clang.cxx : before).string()});
   }
-  const Path folder = machine.data_folder() / "compilers" / digest(identity).substr(0, 12);
+  const Path folder = machine.data_folder() / "compilers" / tree.fingerprint().substr(0, 12);
   plan.folders[folder] = std::move(tree);
   edits.prepend("PATH", (folder / "bin").string(), k_path_separator);
   // ccache's disguise stays in front, and runs the next one of its name.
   if (const Path first = machine.find_program("clang++"); !first.empty() && is_compiler_launcher(machine.real(first)))
     edits.prepend("PATH", first.parent_path().string(), k_path_separator);
   return folder / "clang++";
+}
+
+void set_cuda_compiler_variable(Machine& machine, const Toolchain& toolchain, const Handover& handover,
+                                VariableEdits& edits) {
+  const std::string before = machine.variable("CUDACXX");
+  const Strings words = shell_words(before);
+  if (toolchain.cuda_compiler == CudaCompiler::clang) {
+    const bool has_launcher = words.size() > 1 && is_compiler_launcher(words[0]);
+    edits.set("CUDACXX", has_launcher ? sh_command({words[0], handover.clang.string()}) : handover.clang.string());
+  } else if (toolchain.cuda_compiler == CudaCompiler::other) {
+    const Strings named = typed_command(machine, before);
+    const bool is_same = !named.empty() && machine.find_program(named[0]) == toolchain.unknown_compiler;
+    edits.set("CUDACXX", is_same ? before : toolchain.unknown_compiler.string());
+  } else if (names_other_cuda_compiler(machine, before) || is_named_other_cuda_compiler(last_program_in(before))) {
+    edits.set("CUDACXX", handover.nvcc.string());
+  }
 }
 
 }  // namespace cudapick

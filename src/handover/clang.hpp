@@ -14,4 +14,8 @@ Strings clang_architecture_flags(const std::vector<Architecture>& architectures)
 /// Returns the one that stands for the chosen Clang.
 Path plan_clang_launchers(Machine& machine, const Toolchain& toolchain, HandoverPlan& plan, VariableEdits& edits);
 
+/// Corrects CUDACXX where it, or the toolchain, means another compiler than nvcc.
+void set_cuda_compiler_variable(Machine& machine, const Toolchain& toolchain, const Handover& handover,
+                                VariableEdits& edits);
+
 }  // namespace cudapick

@@ -34,6 +34,9 @@ class HandoverPlanner {
   VariableEdits m_edits;
   HandoverPlan m_plan;
   Handover& m_handover = m_plan.handover;
+
+ private:
+  void arrange_clang();
 };
 
 /// Defined in posix/ and in windows/.

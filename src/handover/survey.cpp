@@ -36,6 +36,7 @@ std::string wrong_toolkit(Machine& machine, const Toolchain& toolchain) {
 std::string wrong_layout(Machine& machine, const Toolchain& toolchain) {
   const Toolkit& toolkit = toolchain.toolkit;
   if (!is_plain_word(toolkit.root.string())) return "Makefiles cannot carry the toolkit's path";
+  if (toolchain.is_cross()) return "the toolkit's own include and lib64 are for this machine";
   if (!toolkit.is_classic)
     return formatted("the toolkit has the {} layout, and builds expect NVIDIA's", layout_kind(toolkit.layout).name);
   if (!added_components(toolkit).empty()) return "some of the toolkit's components lie outside it";
@@ -234,6 +235,10 @@ Survey survey_machine(Machine& machine, const Toolchain& toolchain, const Foreig
                 .wrong_system_copy = wrong_system_copy(machine, toolchain, foreign),
                 .wrong_default_folder = wrong_default_folder(machine, toolchain.toolkit),
                 .guards = guards_for(machine, toolchain, foreign)};
+  if (survey.wrong_host.empty() && !toolchain.mpi_wrapper.empty())
+    survey.wrong_host = formatted("a bare nvcc would not run {}", toolchain.mpi_wrapper.filename());
+  // This machine's loader will never see a cross build's programs.
+  if (toolchain.is_cross()) return survey;
   survey_loader(machine, toolchain, loader, survey);
   survey_runtime(machine, toolchain, loader, survey);
   return survey;

@@ -25,11 +25,6 @@ std::string with_program(Machine& machine, const std::string& value, const Path&
   return result.size() == 1 ? result[0] : sh_command(result);
 }
 
-Path first_word(Machine& machine, const std::string& value) {
-  const Strings words = typed_command(machine, value);
-  return words.empty() ? "" : words[0];
-}
-
 /// First, but behind ccache's disguise for nvcc, which runs the next nvcc on PATH.
 void put_on_path(Machine& machine, const Path& folder, VariableEdits& edits) {
   const std::vector<Path> found = machine.programs("nvcc");
@@ -75,7 +70,7 @@ void set_root_variables(Machine& machine, const Handover& handover, VariableEdit
   for (const std::string& name : variables_that(Use::names_nvcc)) {
     const std::string value = edits.current(name);
     const bool is_wanted = !value.empty() || (name == "CUDACXX" && !handover.unaided);
-    if (is_wanted && !is_named_other_cuda_compiler(first_word(machine, value)))
+    if (is_wanted && !is_named_other_cuda_compiler(last_program_in(value)))
       edits.set(name, with_program(machine, value, handover.nvcc));
   }
   if (handover.unaided) return;

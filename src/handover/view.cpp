@@ -2,6 +2,7 @@
 
 #include "catalog/layouts.hpp"
 #include "catalog/libraries.hpp"
+#include "catalog/processors.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/library_files.hpp"
 #include "discover/library_probe.hpp"
@@ -18,7 +19,7 @@ class ViewPlanner {
       : m_machine(machine),
         m_toolchain(toolchain),
         m_toolkit(toolchain.toolkit),
-        m_target(target_folder(machine, {})),
+        m_target(toolchain.is_cross() ? m_toolkit.cross_target : target_folder(machine, {})),
         m_headers(m_target / "include"),
         m_libraries(m_target / "lib") {}
 
@@ -43,6 +44,10 @@ class ViewPlanner {
     if (!survey.wrong_runtime.empty()) add_runtime(survey.runtime_dirs);
     m_tree.link("include", m_headers);
     for (const char* name : {"lib", "lib64"}) m_tree.link(name, m_libraries);
+    // nvcc and CMake each look for another of a processor's folders first.
+    for (const std::string& name : m_toolchain.is_cross() ? cross_processor_of(m_target).folders : Strings()) {
+      if (name != m_target.filename()) m_tree.link(Path("targets") / name, m_target.filename());
+    }
     if (layout_kind(m_toolkit.layout).owns_root) add_rest_of_root();
     return std::move(m_tree);
   }

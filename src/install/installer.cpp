@@ -15,13 +15,11 @@ namespace {
 
 /// A toolkit's own files may show that it needs another compiler than was expected, and that one may fail its trial.
 constexpr int k_most_rounds = 3;
-/// No package mends these.
-constexpr std::array k_hopeless_codes = {code::gpu_not_found, code::cross_compiler};
 
 bool uses(const Toolchain& toolchain, const Path& prefix) {
   std::vector<Path> places = mapped(toolchain.libraries, &Library::prefix);
   append(places, mapped(toolchain.toolkit.components, &Library::prefix));
-  append(places, {toolchain.toolkit.root, toolchain.host.cxx});
+  append(places, {toolchain.toolkit.root, toolchain.toolkit.cudart, toolchain.host.cxx});
   return std::ranges::any_of(places,
                              [&](const Path& place) { return lies_under(real_path(place), real_path(prefix)); });
 }
@@ -34,7 +32,8 @@ Path downloads_folder(const Environment& environment) {
 
 std::string store_name(const Offer& offer) {
   const Wanted& part = offer.part;
-  if (part.is_addition()) return addition_name(part.name, part.release);
+  if (part.is_addition() || part.kind == Wanted::Kind::cross_runtime) return addition_name(part.name, part.release);
+  if (!part.processor.empty()) return formatted("{}-{}-{}", part.name, offer.version, part.processor);
   const std::string name = formatted("{}-{}", part.name, offer.version);
   return part.kind == Wanted::Kind::library ? formatted("{}-cuda{}", name, part.release.major()) : name;
 }
@@ -88,8 +87,10 @@ class Installer {
           m_fetched, [&](const Path& prefix) { return lies_under(answer.toolchain->host.cxx, prefix); });
       return answer.toolchain->verdict != Verdict::limited || (m_goal == InstallGoal::any_toolchain && !has_new_host);
     }
-    return std::ranges::any_of(answer.findings,
-                               [](const Finding& finding) { return has(k_hopeless_codes, finding.code); });
+    // No package mends these.
+    return std::ranges::any_of(answer.findings, [](const Finding& finding) {
+      return finding.code == code::gpu_not_found || (finding.code == code::cross_compiler && !finding.asks_for_install);
+    });
   }
 
   /// The toolchain works, but not for all that the framework's headers include.
@@ -108,7 +109,9 @@ class Installer {
   }
 
   [[nodiscard]] Shortfalls shortfalls_of(Session& session, const Needs& needs) const {
-    return {discover(session.machine(), needs, Scope::whole_machine()), needs, [this, &session](Toolchain& toolchain) {
+    Scope scope = Scope::whole_machine();
+    scope.is_for_a_build = true;
+    return {discover(session.machine(), needs, scope), needs, [this, &session](Toolchain& toolchain) {
               return prove(session.machine(), toolchain, session.needs().disabled, m_options.progress);
             }};
   }

@@ -1,5 +1,6 @@
 #include "install/shortfall.hpp"
 
+#include "catalog/codes.hpp"
 #include "catalog/libraries.hpp"
 #include "catalog/releases.hpp"
 #include "install/store.hpp"
@@ -53,13 +54,27 @@ bool Shortfalls::meets_request(const Toolkit& toolkit) const {
   return !toolkit_misfit(toolkit, m_needs, wanted_architectures(m_needs.architectures, m_inventory.driver));
 }
 
+bool Shortfalls::has_host_within_bounds(const Toolkit& toolkit) const {
+  return std::ranges::any_of(pinned_compilers(m_inventory, m_needs).parts, [&](const Compiler* compiler) {
+    return !host_misfit(toolkit, *compiler, m_needs.allows_unsupported_compiler);
+  });
+}
+
+Wanted Shortfalls::cross_runtime_for(const Toolkit& toolkit) const {
+  const std::string& processor = m_inventory.cross_processor;
+  return {.kind = Wanted::Kind::cross_runtime,
+          .name = processor,
+          .release = toolkit.version.release(),
+          .processor = processor};
+}
+
 /// Alternatives, best first.
 std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
   const Pinned<Compiler> pinned = pinned_compilers(m_inventory, m_needs);
   if (names_a_place(pinned)) return {};
   const HostDemand demand = m_needs.hosts.empty() ? HostDemand{} : m_needs.hosts[0].demand.value_or(HostDemand{});
-  if (demand.family == Family::msvc) return {};
   const bool is_gcc = demand.family == Family::gcc;
+  if (demand.family == Family::msvc || (!is_gcc && !m_inventory.cross_processor.empty())) return {};
   CompilerBounds bounds = is_gcc ? toolkit.gcc : toolkit.clang;
   if (m_needs.allows_unsupported_compiler) bounds = {};
 
@@ -79,6 +94,7 @@ std::vector<Wanted> Shortfalls::hosts_for(const Toolkit& toolkit) const {
     }
     if (admitted_compilers(range) == 0 || (!hosts.empty() && hosts[0].versions.text() == range.text())) continue;
     hosts.push_back({.kind = Wanted::Kind::host, .name = is_gcc ? "gcc" : "clang", .versions = range});
+    hosts.back().processor = m_inventory.cross_processor;
     if (!is_gcc && untroubled.known()) hosts.back().newest_gcc = untroubled.major();
   }
   return hosts;
@@ -134,12 +150,14 @@ std::optional<std::vector<Wanted>> Shortfalls::libraries_for(const Toolkit& tool
 std::vector<Shortfall> Shortfalls::completed(const Shortfall& start, const Toolkit& toolkit, bool has_host,
                                              bool can_try) const {
   const auto libraries = libraries_for(toolkit, can_try);
-  if (!libraries) return {};
+  // The packages of libraries would be this machine's.
+  const bool is_cross = !m_inventory.cross_processor.empty();
+  if (!libraries || (is_cross && !libraries->empty())) return {};
   std::vector<Shortfall> ways(has_host ? 1 : 0, start);
   for (const Wanted& host : hosts_for(toolkit)) {
     if (has_host) break;
     Shortfall& way = ways.emplace_back(start);
-    if (way.parts.empty() && m_needs.hosts.empty())
+    if (way.parts.empty() && m_needs.hosts.empty() && !is_cross)
       way.system_command = gcc_install_command(m_inventory.system, toolkit, m_inventory.compilers);
     way.parts.push_back(host);
   }
@@ -154,7 +172,14 @@ std::vector<Shortfall> Shortfalls::with_installed_toolkits(bool last_resort) con
   for (const Toolkit* toolkit : toolkits) {
     const bool is_for_elsewhere = m_needs.architectures && !m_needs.architectures->native;
     const bool cannot_run = !is_for_elsewhere && gpu_fit(*toolkit, m_inventory.driver).obstacle;
-    if (cannot_run != last_resort || !meets_request(*toolkit)) continue;
+    if (cannot_run != last_resort) continue;
+    if (toolkit->defects.size() == 1 && toolkit->defects[0].code == code::cross_compiler) {
+      Toolkit whole = *toolkit;
+      whole.defects.clear();
+      if (meets_request(whole))
+        append(ways, completed({{cross_runtime_for(whole)}}, whole, has_host_within_bounds(whole), false));
+    }
+    if (!meets_request(*toolkit)) continue;
     const SearchResult bare = attempt(*toolkit, {});
     if (!bare.toolchain && bare.setbacks.back().culprit == Culprit::toolkit) continue;
     append(ways, completed({}, *toolkit, bare.toolchain.has_value(), bare.toolchain.has_value()));
@@ -176,7 +201,6 @@ std::vector<Shortfall> Shortfalls::with_new_toolkits(const std::vector<Version>&
   const auto own = std::ranges::find_if(toolkits, [](const Toolkit* toolkit) { return !toolkit->root.empty(); });
   const Version own_release = own == toolkits.end() ? Version{} : (*own)->version.release();
 
-  const std::vector<const Compiler*> compilers = pinned_compilers(m_inventory, m_needs).parts;
   const bool is_unpinned = m_needs.toolkits.empty() && m_inventory.toolkits.empty();
   const std::vector<Architecture> wished = m_needs.project_architectures.value_or(ArchitectureList{}).named;
   using Demerits = std::tuple<bool, bool, size_t, bool, bool>;
@@ -185,13 +209,12 @@ std::vector<Shortfall> Shortfalls::with_new_toolkits(const std::vector<Version>&
     if (!toolkit->root.empty() || !meets_request(*toolkit)) continue;
     Wanted part{Wanted::Kind::toolkit, "cuda", narrowed({}, toolkit->version.text()), toolkit->version.release()};
     part.components = components_to_fetch(*toolkit);
-    const bool has_host = std::ranges::any_of(compilers, [&](const Compiler* compiler) {
-      return !host_misfit(*toolkit, *compiler, m_needs.allows_unsupported_compiler);
-    });
+    const bool has_host = has_host_within_bounds(*toolkit);
     const GpuFit fit = gpu_fit(*toolkit, m_inventory.driver);
     const bool lacks_wished = std::ranges::any_of(
         wished, [&](const Architecture& one) { return !why_not_compilable(*toolkit, one).empty(); });
-    const Shortfall start{{part}, is_unpinned ? toolkit_install_command(m_inventory, m_needs) : ""};
+    Shortfall start{{part}, is_unpinned ? toolkit_install_command(m_inventory, m_needs) : ""};
+    if (!m_inventory.cross_processor.empty()) start = {{part, cross_runtime_for(*toolkit)}};
     for (const Shortfall& way : completed(start, *toolkit, has_host, false)) {
       ranked.emplace_back(Demerits(lacks_wished, fit.obstacle.has_value(), way.parts.size(),
                                    part.release != own_release, !fit.required.empty()),

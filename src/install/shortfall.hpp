@@ -40,6 +40,8 @@ class Shortfalls {
   [[nodiscard]] std::optional<std::vector<Wanted>> libraries_for(const Toolkit& toolkit, bool can_try) const;
   [[nodiscard]] std::vector<Shortfall> completed(const Shortfall& start, const Toolkit& toolkit, bool has_host,
                                                  bool can_try) const;
+  [[nodiscard]] bool has_host_within_bounds(const Toolkit& toolkit) const;
+  [[nodiscard]] Wanted cross_runtime_for(const Toolkit& toolkit) const;
   [[nodiscard]] bool meets_request(const Toolkit& toolkit) const;
 
   Inventory m_inventory;

@@ -84,6 +84,9 @@ CompilerNeed parse_compiler(const Setting& setting) {
 
 void add_compiler(const Setting& setting, Needs& needs) {
   needs.compiler = parse_compiler(setting);
+  if (const std::string root = cuda_path_in(setting.value);
+      contains(root, "/") && setting.origin.rank != Rank::variable)
+    needs.toolkits.push_back({{"cuda", root, setting.origin}});
   // CUDACXX and CMAKE_CUDA_COMPILER pin a toolkit by their own rules.
   const bool is_ours = setting.origin.rank == Rank::flag || setting.origin.rank == Rank::setting;
   if (is_ours && needs.compiler->kind == CudaCompiler::nvcc && lowercase(cleaned(setting.value)) != "nvcc")

@@ -47,6 +47,16 @@ std::string reason_for_host(const Toolchain& toolchain, const Shortlist& shortli
   return "the newest that works";
 }
 
+std::string reason_for_clang(const Toolchain& toolchain, const Setting& asked, const SearchResult& result) {
+  const auto first = std::ranges::find_if(result.rejections, [](const Rejection& rejection) {
+    return rejection.code == code::clang_rejects_toolkit || rejection.code == code::host_library_too_new;
+  });
+  if (first == result.rejections.end()) return "from " + asked.origin.source;
+  if (first->path == toolchain.host.cxx)
+    return formatted("from {}; its own standard library fails", asked.origin.source);
+  return formatted("{} is {}, which fails with {}", first->path, first->title, title(toolchain.toolkit));
+}
+
 void note_project_compiler(const Compiler& own, const SearchResult& result, const Toolchain& toolchain,
                            std::vector<Finding>& findings) {
   Finding cause = combined_defects(own).value_or(
@@ -186,7 +196,7 @@ Answer answer_of(const Inventory& inventory, const Needs& needs, const Shortlist
   answer.toolchain->toolkit_reason = reason_for_toolkit(answer.toolchain->toolkit, shortlist);
   answer.toolchain->host_reason = reason_for_host(*answer.toolchain, shortlist, result);
   if (needs.compiler && answer.toolchain->cuda_compiler == CudaCompiler::clang)
-    answer.toolchain->host_reason = "from " + needs.compiler->setting.origin.source;
+    answer.toolchain->host_reason = reason_for_clang(*answer.toolchain, needs.compiler->setting, result);
   if (needs.compiler && answer.toolchain->cuda_compiler == CudaCompiler::other)
     note_unknown_compiler(needs.compiler->setting, answer);
   note_passed_over(result, answer.findings);

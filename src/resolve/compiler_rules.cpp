@@ -54,7 +54,7 @@ std::vector<Path> standard_library_dirs(const Compiler& compiler) {
 
 /// Only the headers change. Clang's own, newer library still serves the link.
 Compiler with_library_of(const Compiler& gcc, Compiler clang) {
-  for (const Path& folder : standard_library_dirs(gcc)) clang.flags.push_back("-stdlib++-isystem" + folder.string());
+  for (const Path& folder : standard_library_dirs(gcc)) clang.flags.push_back(k_library_headers_flag + folder.string());
   return clang;
 }
 

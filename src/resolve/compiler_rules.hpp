@@ -6,6 +6,9 @@
 
 namespace cudapick {
 
+/// Gives Clang a folder of another standard library's headers.
+inline const std::string k_library_headers_flag = "-stdlib++-isystem";
+
 /// What a search must know of the program that compiles CUDA: nvcc takes a host compiler, and Clang is its own.
 class CompilerRules {
  public:

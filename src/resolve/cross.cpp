@@ -61,9 +61,10 @@ Finding as_cross_refusal(Finding refusal, const Inventory& inventory, const Need
   if (processor != nullptr && main != setbacks.end() &&
       (main->culprit == Culprit::host || main->toolkit->cross_target.empty())) {
     refusal.code = code::cross_compiler;
-    refusal.remedy = cross_remedy(inventory.system, *processor, *main);
+    refusal.remedy = formatted("{}; or without root, `cudapick install --target {}`",
+                               cross_remedy(inventory.system, *processor, *main), processor->name);
+    refusal.asks_for_install = true;
   }
-  refusal.asks_for_install = false;
   if (asks_for_parts(needs)) {
     refusal.message = formatted("for {}, {}", inventory.cross_processor, refusal.message);
     return refusal;

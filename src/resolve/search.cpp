@@ -58,6 +58,8 @@ Toolchain draft_for(const Toolkit& toolkit, const Inventory& inventory, const Ne
     draft.project_compiler = inventory.project_compiler;
   }
   draft.target_is_pinned = draft.is_cross() && needs.processor;
+  // A -ccbin that a Makefile spells out would give this machine's objects.
+  draft.host_is_pinned = draft.host_is_pinned || draft.target_is_pinned;
   draft.replaces_project_compiler = must_replace_project_compiler(draft, inventory);
   draft.standard = needs.standard.value_or(std::min(17, newest_standard(toolkit.version).value_or(17)));
   draft.allows_unsupported_compiler = needs.allows_unsupported_compiler;

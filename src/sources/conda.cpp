@@ -84,7 +84,7 @@ class Conda : public PackageManager {
   void install(const Offer& offer, const Path& prefix) override {
     const ProcessResult result = run(creation(prefix, offer.requirements), true);
     if (!result.succeeded()) fail("install " + offer.title(), result, complaints_in(result));
-    if (offer.part.name == "gcc") adopt_system_library(m_machine, prefix);
+    if (offer.part.name == "gcc" && offer.part.processor.empty()) adopt_system_library(m_machine, prefix);
   }
 
  private:
@@ -97,6 +97,12 @@ class Conda : public PackageManager {
       append(of_release, component_specifications(part));
       if (part.is_addition()) return {of_release};
       return {of_release, {library, formatted("cuda-version {}.*", part.release.major())}};
+    }
+    if (part.kind == Wanted::Kind::cross_runtime) return {};
+    if (part.kind == Wanted::Kind::host && !part.processor.empty()) {
+      // What is built with so old a C library starts wherever CUDA does.
+      return {{specification("gxx_impl_linux-" + part.processor, part.versions),
+               formatted("sysroot_linux-{} <=2.28", part.processor)}};
     }
     if (part.kind == Wanted::Kind::host) {
       const std::string platform = "_linux-" + replaced(processor_name(), "x86_64", "64");

@@ -129,8 +129,9 @@ PackageManagers find_package_managers(Machine& machine, const Needs& needs, cons
 }
 
 std::string Offer::title() const {
-  if (part.is_addition()) return part.describe();
-  return version.known() ? formatted("{} {}", part.title(), version) : part.title();
+  if (part.is_addition() || part.kind == Wanted::Kind::cross_runtime) return part.describe();
+  const std::string name = version.known() ? formatted("{} {}", part.title(), version) : part.title();
+  return part.processor.empty() ? name : formatted("{} for {}", name, part.processor);
 }
 
 Version package_version(std::string_view text) {

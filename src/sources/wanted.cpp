@@ -13,11 +13,13 @@ std::string Wanted::title() const {
 bool Wanted::is_addition() const { return kind == Kind::library && !library_kind(name).is_separate; }
 
 std::string Wanted::describe() const {
+  if (kind == Kind::cross_runtime) return formatted("the runtime of CUDA {} for {}", release, processor);
   std::string text(trimmed(title() + " " + versions.text()));
   const Strings extras = mapped(components, [](const LibraryNeed& need) {
     return std::string(trimmed(library_kind(need.name).title + " " + need.versions.text()));
   });
   if (!extras.empty()) text += " with " + listed(extras, "and");
+  if (!processor.empty()) text += " for " + processor;
   if (newest_gcc) text += formatted(" with the library of GCC <={}", *newest_gcc);
   if (is_addition()) return formatted("{} for CUDA {}", text, release);
   return kind == Kind::library ? formatted("{} for CUDA {}", text, release.major()) : text;

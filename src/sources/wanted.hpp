@@ -6,7 +6,7 @@ namespace cudapick {
 
 /// A part that is to be fetched, in no package manager's terms.
 struct Wanted {
-  enum class Kind { toolkit, host, library };
+  enum class Kind { toolkit, host, library, cross_runtime };
 
   Kind kind = Kind::toolkit;
   /// `cuda`, `gcc`, `clang`, `nccl`
@@ -18,6 +18,8 @@ struct Wanted {
   std::vector<LibraryNeed> components;
   /// For Clang: the newest GCC whose standard library it may bring.
   std::optional<int> newest_gcc;
+  /// For a compiler or a runtime that is for another processor than this machine's.
+  std::string processor;
 
   /// It is a component for a toolkit that is here.
   [[nodiscard]] bool is_addition() const;

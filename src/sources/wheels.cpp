@@ -53,6 +53,7 @@ class Wheels : public PackageManager {
 
   std::optional<Offer> offer(const Wanted& part) override {
     if (part.is_addition()) return offer_addition(part);
+    if (part.kind == Wanted::Kind::cross_runtime) return offer_cross_runtime(part);
     const bool is_toolkit = part.kind == Wanted::Kind::toolkit;
     if (part.kind == Wanted::Kind::host || (is_toolkit && !has_trait(part.release, Trait::has_nvcc_wheel)))
       return std::nullopt;
@@ -89,9 +90,29 @@ class Wheels : public PackageManager {
     return offer;
   }
 
+  std::optional<Offer> offer_cross_runtime(const Wanted& part) {
+    constexpr uint64_t k_runtime_bytes = 3'000'000;
+    if (!has_trait(part.release, Trait::has_whole_runtime_wheel)) return std::nullopt;
+    const std::string wheel = "nvidia-cuda-runtime" + wheel_ending(part.release);
+    const Version version = newest(wheel, narrowed({}, part.release.text()));
+    if (!version.known()) return std::nullopt;
+    Strings requirements = {formatted("{}=={}.*", wheel, version), "--no-deps"};
+    if (name() == "uv") {
+      requirements.push_back(formatted("--python-platform={}-manylinux_2_28", part.processor));
+    } else {
+      for (const char* tag : {"manylinux2014", "manylinux_2_27", "manylinux_2_28"})
+        requirements.push_back(formatted("--platform={}_{}", tag, part.processor));
+    }
+    return Offer{part, version, {formatted("{} {}", wheel, version)}, requirements, k_runtime_bytes, true, this};
+  }
+
+  static std::string wheel_ending(const Version& release) {
+    return has_trait(release, Trait::has_nvcc_wheel) ? "" : formatted("-cu{}", release.major());
+  }
+
   static void add_collection(Offer& offer, Strings extras, const std::vector<LibraryNeed>& components) {
     const Version& release = offer.part.release;
-    const std::string ending = has_trait(release, Trait::has_nvcc_wheel) ? "" : formatted("-cu{}", release.major());
+    const std::string ending = wheel_ending(release);
     for (const LibraryNeed& need : components) {
       extras.push_back(need.name);
       offer.download_bytes += typical_bytes(need.name);

@@ -15,7 +15,8 @@ std::string why_not_host(Session& session, const Path& nvcc, const std::string& 
     return "";
   if (examined.defects.empty() && examined.family == Family::other) return "";
   const Origin origin{Rank::command, 0, "-ccbin"};
-  const Answer answer = session.pick(Request{}.set("cuda", nvcc.string(), origin).set("host", compiler, origin));
+  const Answer answer = session.pick(
+      Request{}.set("cuda", nvcc.string(), origin).set("host", compiler, origin).set("compiler", "nvcc", origin));
   if (!answer.toolchain) {
     const auto rejection = std::ranges::find(answer.rejections, examined.cxx, &Rejection::path);
     return rejection == answer.rejections.end() ? answer.findings.back().message : rejection->reason;

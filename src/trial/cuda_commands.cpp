@@ -43,22 +43,18 @@ class ClangCommands : public CudaCommands {
   [[nodiscard]] Strings parse(const std::string& source) const override { return clang({"-fsyntax-only", source}); }
 
   [[nodiscard]] Strings link(const std::string& object, const std::string& program) const override {
-    Strings words = {program_of_builds().string()};
+    Strings words = {m_toolchain.handover.clang.string()};
     append(words, m_toolchain.handover.link_flags);
     append(words, {"-Wl,-t", object, "-o", program, "-L" + (m_toolchain.handover.root / "lib64").string(), "-lcudart"});
     return words;
   }
 
  private:
-  [[nodiscard]] Path program_of_builds() const {
-    return m_toolchain.handover.clang.empty() ? m_toolchain.host.cxx : m_toolchain.handover.clang;
-  }
-
   [[nodiscard]] Strings clang(const Strings& arguments) const {
-    Strings words = {program_of_builds().string(), formatted("-std=c++{}", m_toolchain.standard), "-H"};
+    Strings words = {m_toolchain.handover.clang.string(), formatted("-std=c++{}", m_toolchain.standard), "-H"};
     // Without the launcher, these are left to the build.
-    if (program_of_builds() == m_toolchain.host.cxx) {
-      append(words, clang_cuda_flags(m_toolchain, m_toolchain.handover.root));
+    if (m_toolchain.handover.clang == m_toolchain.host.cxx) {
+      append(words, clang_cuda_flags(m_toolchain, m_toolchain.handover.real_root));
       append(words, clang_architecture_flags(m_toolchain.architectures));
     }
     append(words, arguments);

@@ -158,7 +158,7 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   if (start.parent) {
     const SeenStep& step = m_recorder.step(*start.parent);
     const bool compiles = has(start.arguments, "-E") || has(start.arguments, "-c");
-    if (step.is_nvcc && !step.is_probe && compiles && lead.size() == 1)
+    if (step.is_nvcc && !step.is_probe && (step.compiles > 0 || step.links) && compiles && lead.size() == 1)
       m_recorder.sightings().hosts.insert(start.program);
     return {};
   }
@@ -176,6 +176,9 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   for (const VariableChange& change : steer_header_variables(m_machine, m_steering, dialect, start.environment))
     reply.variables.push_back(change.name + "=" + change.value.value_or(""));
   if (job.makes_nothing) return reply;
+  // Clang compiles CUDA without nvcc.
+  if (job.has_cuda_sources && start.arguments.size() == arguments.size())
+    m_recorder.sightings().hosts.insert(start.program);
   const size_t number = m_recorder.add_step(job.outputs);
   m_recorder.step(number).compiles = job.sources;
   m_recorder.step(number).opens_cuda_h_first =

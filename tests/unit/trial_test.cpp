@@ -62,6 +62,8 @@ TEST_F(Trying, APreloadedSanitizerDoesNotReachTheCompilers) {
 
 TEST_F(Trying, ClangsFailuresNameTheLibraryOrTheToolkit) {
   m_toolchain.cuda_compiler = CudaCompiler::clang;
+  m_toolchain.handover.clang = m_toolchain.host.cxx;
+  m_toolchain.handover.real_root = m_toolchain.toolkit.root;
   const std::map<std::string, Code> outcomes = {
       {"/usr/include/c++/16/limits:9:1: error: __float128 is not supported", Code("host-library-too-new")},
       {"/clang/wrapper.h:9:1: fatal error: 'texture_fetch_functions.h' file not found", Code("clang-rejects-toolkit")},

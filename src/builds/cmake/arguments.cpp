@@ -48,6 +48,7 @@ CMakeArguments parse_cmake_arguments(const Strings& arguments) {
     if (k_on_windows && (name == "-G" || name == "-T"))
       parsed.definitions[name == "-G" ? "CMAKE_GENERATOR" : "CMAKE_GENERATOR_TOOLSET"] = value;
     if (name == "-S") parsed.source_folder = tidy_path(value);
+    if (name == "--toolchain") parsed.definitions["CMAKE_TOOLCHAIN_FILE"] = value;
     parsed.has_preset = parsed.has_preset || name == "--preset";
     parsed.is_fresh = parsed.is_fresh || name == "--fresh";
     if (const auto definition = name == "-D" ? k_definition.match(value) : std::nullopt)

@@ -64,6 +64,11 @@ CMakeFolder read_cmake_folder(const Path& folder) {
     toolchain.version = Version::parse(recorded("CMAKE_CUDA_COMPILER_VERSION")).value_or(Version{});
     toolchain.host = recorded("CMAKE_CUDA_HOST_LINK_LAUNCHER");
   }
+  if (recorded("CMAKE_CUDA_COMPILER_ID") == "Clang") {
+    toolchain.clang = recorded("CMAKE_CUDA_COMPILER");
+    toolchain.nvcc = Path(recorded("CMAKE_CUDA_COMPILER_TOOLKIT_ROOT")) / "bin/nvcc";
+    toolchain.version = Version::parse(recorded("CMAKE_CUDA_COMPILER_TOOLKIT_VERSION")).value_or(Version{});
+  }
   for (const std::string& name : cmake_nvcc_entries()) {
     if (toolchain.nvcc.empty() && is_nvcc(cached(name))) toolchain.nvcc = cached(name);
   }

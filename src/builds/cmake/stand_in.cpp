@@ -1,3 +1,4 @@
+#include "builds/cmake/cross.hpp"
 #include "builds/cmake/folder.hpp"
 #include "builds/cmake/preset.hpp"
 #include "builds/cmake/request.hpp"
@@ -11,6 +12,7 @@
 #include "handover/file_tree.hpp"
 #include "handover/shims.hpp"
 #include "os/system.hpp"
+#include "resolve/cross.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -27,7 +29,8 @@ CMakeValues remembered_pins(const Path& folder) {
 void remember_pins(const Path& folder, const CMakeValues& definitions) {
   Strings words;
   for (const auto& [name, value] : definitions) {
-    if (!request_from_cmake({}, {{name, value}}).settings.empty()) words.push_back(formatted("-D{}={}", name, value));
+    if (describes_cmake_target(name) || !request_from_cmake({}, {{name, value}}).settings.empty())
+      words.push_back(formatted("-D{}={}", name, value));
   }
   if (!words.empty()) write_file(folder / k_pins_file, sh_command(words));
 }
@@ -37,13 +40,14 @@ class CMakeRun {
   CMakeRun(Session& session, const BuildTool& tool, CMakeArguments parsed)
       : m_session(session), m_machine(session.machine()), m_tool(tool), m_parsed(std::move(parsed)) {
     if (m_parsed.has_preset) expand_preset(m_machine, tool, m_parsed);
-    m_pins = m_parsed.definitions;
+    m_pins = read_cross_toolchain_file(m_machine, tool.program, m_parsed);
+    m_pins.insert(m_parsed.definitions.begin(), m_parsed.definitions.end());
     if (m_parsed.is_fresh) return;
     m_before = read_cmake_folder(m_parsed.build_folder);
     if (!m_before.cache.empty()) m_pins.merge(remembered_pins(m_parsed.build_folder));
     // Given another compiler, CMake empties its cache by itself.
     const Path named = value_of(m_parsed.definitions, "CMAKE_CUDA_COMPILER");
-    if (m_before.toolchain && named.is_absolute() && m_machine.is_program(named) &&
+    if (m_before.toolchain && named.is_absolute() && m_machine.is_program(named) && m_before.toolchain->clang.empty() &&
         locate_nvcc(m_machine, named) != locate_nvcc(m_machine, m_before.toolchain->nvcc)) {
       m_before.toolchain.reset();
     }
@@ -57,6 +61,7 @@ class CMakeRun {
     Request request = request_from_cmake(m_session.request(), m_pins);
     if constexpr (k_on_windows) windows::add_folder_pins(request, m_before);
     const Answer answer = pick_for_folder(m_session, request, m_before.toolchain);
+    if (leaves_build_alone(answer)) return start_untouched(m_session, m_tool, answer);
     if (!answer.toolchain && !m_before.toolchain && m_tool.start_alone) return configure_alone(answer);
     m_tool.report(answer);
     if (!answer.toolchain) return {Ending::exited, static_cast<int>(ExitStatus::failed)};
@@ -149,7 +154,7 @@ class CMakeRun {
       if (!m_parsed.definitions.contains(name) ||
           request_from_cmake({}, {{name, m_parsed.definitions[name]}}).settings.empty())
         continue;
-      if (name == "CMAKE_CUDA_ARCHITECTURES") continue;
+      if (name == "CMAKE_CUDA_ARCHITECTURES" || describes_cmake_target(name)) continue;
       // The user's flag has been heard. CMake gets the same part as builds must see it, or as the folder knows it.
       const bool is_settled = m_before.toolchain && m_before.cache.contains(name);
       command.arguments.push_back(

@@ -1,5 +1,7 @@
 #include "builds/meson/folder.hpp"
 
+#include "catalog/processors.hpp"
+#include "os/system.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -15,6 +17,12 @@ std::optional<FolderToolchain> read_meson_toolchain(const Path& folder) {
   for (const std::string& word : shell_words(k_command.first_group(start_of("build.ninja")))) {
     if (Path(word).stem() == "nvcc") toolchain.nvcc = word;
   }
+  // Of a cross build only.
+  static const Pattern k_cross(
+      R"((?s)C\+\+ compiler for the host machine: (?:\S*ccache )?(\S+) .*Host machine cpu family: (\w+))");
+  if (const auto cross = k_cross.find(start_of(k_meson_log));
+      cross && (*cross)[1] != processor_name() && find_cross_processor((*cross)[1]) != nullptr)
+    toolchain.host = (*cross)[0];
   return toolchain.nvcc.empty() ? std::nullopt : std::optional(toolchain);
 }
 

@@ -1,7 +1,9 @@
 #include "builds/meson/folder.hpp"
 #include "builds/meson/system.hpp"
 #include "builds/spelled_folders.hpp"
+#include "catalog/codes.hpp"
 #include "os/system.hpp"
+#include "resolve/cross.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -26,18 +28,17 @@ std::optional<FolderToolchain> folder_toolchain(Session& session, const Path& fo
   return toolchain;
 }
 
-/// The nvcc that the user's own machine files name, if any.
-std::string nvcc_in_native_files(const Strings& arguments) {
-  static const Pattern k_cuda(R"((?m)^\s*cuda\s*=[^\n]*?'([^'\n]*nvcc)')");
-  std::string nvcc;
+/// What the last of the user's own machine files of one kind says, if any does.
+std::string entry_in_machine_files(const Strings& arguments, const std::string& option, const Pattern& entry) {
+  std::string value;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!arguments[i].starts_with("--native-file")) continue;
+    if (!arguments[i].starts_with(option)) continue;
     const size_t equals = arguments[i].find('=');
     if (equals == std::string::npos && i + 1 == arguments.size()) break;
     const Path file = equals == std::string::npos ? arguments[i + 1] : arguments[i].substr(equals + 1);
-    if (std::string named = k_cuda.first_group(read_file(file).value_or("")); !named.empty()) nvcc = std::move(named);
+    if (std::string named = entry.first_group(read_file(file).value_or("")); !named.empty()) value = std::move(named);
   }
-  return nvcc;
+  return value;
 }
 
 bool is_setup(const Strings& arguments) {
@@ -65,9 +66,15 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
   if (builds && !kept) return std::nullopt;
 
   Request request = session.request();
-  const std::string named = nvcc_in_native_files(arguments);
+  static const Pattern k_cuda(R"((?m)^\s*cuda\s*=[^\n]*?'([^'\n]*nvcc)')");
+  static const Pattern k_cpp(R"((?m)^\s*cpp\s*=[^\n]*?'([^'\n]*\+\+[^'\n]*)')");
+  const std::string named = entry_in_machine_files(arguments, "--native-file", k_cuda);
+  const std::string cross = entry_in_machine_files(arguments, "--cross-file", k_cpp);
+  if (!cross.empty() && !session.machine().find_program(cross).empty())
+    request.set("cxx", cross, {Rank::command, 0, "--cross-file"});
   if (Path(named).has_parent_path()) request.set("cuda", named, {Rank::command, 0, "--native-file"});
   const Answer answer = pick_for_folder(session, request, kept);
+  if (leaves_build_alone(answer)) return start_untouched(session, tool, answer);
   if (!answer.toolchain && !kept && tool.start_alone) {
     // A project without CUDA is never refused.
     ProcessResult result = tool.start_alone();
@@ -83,12 +90,21 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
     // Later files win. The user's nvcc has been heard, and Meson gets the same one as builds must see it.
     auto place = command.arguments.begin() + (arguments[0] == "setup" ? 2 : 1);
     if (!named.empty()) place = command.arguments.end();
-    command.arguments.insert(place, "--native-file=" + handover.meson_file.string());
+    const bool is_cross_file = answer.toolchain->target_is_pinned || (!cross.empty() && answer.toolchain->is_cross());
+    command.arguments.insert(place,
+                             (is_cross_file ? "--cross-file=" : "--native-file=") + handover.meson_file.string());
   }
   prepend_flags(command, "CPPFLAGS", handover.compile_flags);
   ProcessResult result = tool.start(command);
   const Path made = sets_up && folder.empty() && result.succeeded() ? configured_folder(arguments) : Path();
   if (made.empty()) return result;
+  if (answer.toolchain->cuda_compiler == CudaCompiler::clang && read_meson_toolchain(made)) {
+    Answer warned = answer;
+    warned.findings = {{code::compiler_unproved, Severity::warning,
+                        "Meson's `cuda` language knows only nvcc, so this folder builds with nvcc and not with Clang",
+                        "for a proof of that, add `--compiler nvcc`"}};
+    tool.report(warned);
+  }
 
   const Strings overriding = flags_over_spelled_folders(session.machine(), *answer.toolchain, made);
   // Only for a project whose C or C++ links take the shared runtime, or CUDA objects that need a newer C++ runtime.

@@ -65,7 +65,7 @@ Steering plan_steering(Machine& machine, const Toolchain& toolchain, const Hando
                     .first_headers = view.empty() ? handover.root / "include" : view / k_view_first_headers,
                     .views = machine.data_folder() / "views",
                     .stands_in = !disabled.contains(MechanismKind::shims),
-                    .host = toolchain.host.cxx,
+                    .host = toolchain.spare_host.empty() ? toolchain.host.cxx : toolchain.spare_host,
                     .host_is_pinned = toolchain.host_is_pinned,
                     .repaired_functions = toolchain.repaired_functions,
                     .known_architectures = toolchain.toolkit.architectures,

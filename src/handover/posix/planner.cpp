@@ -6,6 +6,7 @@
 #include "discover/cuda_files.hpp"
 #include "discover/nvcc_location.hpp"
 #include "handover/build_files.hpp"
+#include "handover/cross.hpp"
 #include "handover/posix/launcher.hpp"
 #include "handover/shims.hpp"
 #include "handover/variables.hpp"
@@ -46,7 +47,8 @@ class PosixPlanner : public HandoverPlanner {
   void locate_toolkit() override {
     m_view_reason = enabled(MechanismKind::view) ? reason_for_view() : "";
     m_handover.unaided = m_view_reason.empty() && m_survey.wrong_toolkit.empty() && m_survey.wrong_host.empty() &&
-                         m_toolchain.architectures.empty() && m_foreign.misleading_variable(Contents::prefixes).empty();
+                         m_toolchain.architectures.empty() && m_toolchain.cuda_compiler != CudaCompiler::clang &&
+                         m_foreign.misleading_variable(Contents::prefixes).empty();
     if (m_view_reason.empty()) {
       m_handover.root = m_handover.real_root = root_as_spelled();
       m_handover.nvcc = m_toolchain.toolkit.is_classic ? m_handover.root / "bin/nvcc" : m_toolchain.toolkit.nvcc;
@@ -250,7 +252,8 @@ class PosixPlanner : public HandoverPlanner {
       // Meson adds a compiler cache by itself only to a compiler that it finds by itself.
       const Path launcher =
           first_of({m_machine.find_program("sccache").string(), m_machine.find_program("ccache").string()});
-      m_handover.meson_file = add_file(".ini", meson_native_file(m_handover, launcher));
+      m_handover.meson_file =
+          add_file(".ini", meson_native_file(m_handover, launcher) + cross_meson_lines(m_machine, m_toolchain));
       const std::string arguments = m_edits.current("CMAKE_ARGS");
       m_edits.apply(
           {"CMAKE_ARGS", formatted("{}{}-C{}", arguments, arguments.empty() ? "" : " ", m_handover.cmake_script), ' '});

@@ -132,7 +132,9 @@ class PosixTrial : public TrialRunner {
 
   TrialFailure start_in_emulator() {
     Strings command = emulator_for(m_machine, m_toolchain);
-    if (command.empty()) return std::nullopt;
+    // NVIDIA's cross packages have most libraries only as stubs, which nothing can load.
+    const auto is_stub = [](const Library& library) { return library.file.parent_path().filename() == "stubs"; };
+    if (command.empty() || std::ranges::any_of(m_toolchain.libraries, is_stub)) return std::nullopt;
     command.push_back((*m_scratch / "trial").string());
     return attempt(Step::start, command);
   }
