@@ -61,9 +61,12 @@ AuditReport audit(AuditContext& context, const Path& subject) {
     const bool exists = file_status(subject).type != FileType::missing;
     throw Error::bad_input(formatted("{} {}", subject, exists ? "cannot be read" : "does not exist"), k_takes);
   }
-  if (k_on_windows || start->starts_with("MZ"))
-    throw Error::bad_input(formatted("cannot look into {}: only Linux binaries are read, and only on Linux", subject),
+  if (k_on_windows != start->starts_with("MZ")) {
+    throw Error::bad_input(formatted("cannot look into {}: {}", subject,
+                                     k_on_windows ? "on Windows only .exe, .dll and .pyd files are read"
+                                                  : "Windows' binaries are read only on Windows"),
                            "audit the build folder instead");
+  }
   if (*start == "!<thin>\n")
     throw Error::bad_input(formatted("{} is a thin archive, which only names its objects", subject),
                            "audit their folder");
@@ -74,7 +77,7 @@ AuditReport audit(AuditContext& context, const Path& subject) {
   }
   auto binary = read_binary(report.subject);
   if (!binary || (binary->elf.sections.empty() && !binary->is_static_library)) {
-    const bool is_cut = start->starts_with("\177ELF") || *start == k_archive_magic;
+    const bool is_cut = start->starts_with("\177ELF") || *start == k_archive_magic || k_on_windows;
     throw Error::bad_input(
         formatted("{} {}", subject,
                   is_cut ? "is cut short, or has lost its section table" : "is not a program, a library or a wheel"),

@@ -4,6 +4,7 @@
 #include "discover/fat_binary.hpp"
 #include "machine/loader_model.hpp"
 #include "machine/machine.hpp"
+#include "os/system.hpp"
 #include "request/needs.hpp"
 
 namespace cudapick {
@@ -40,7 +41,9 @@ struct BinaryReport {
   /// Its `code` is that of all its objects, and `elf` tells only their processor.
   bool is_static_library = false;
 
-  [[nodiscard]] bool is_program() const { return has(mapped(elf.sections, &ElfSection::name), ".interp"); }
+  [[nodiscard]] bool is_program() const {
+    return k_on_windows ? elf.soname.empty() : has(mapped(elf.sections, &ElfSection::name), ".interp");
+  }
 };
 
 enum class Subject { folder, binary, wheel };

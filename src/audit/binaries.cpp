@@ -4,7 +4,9 @@
 #include "audit/mix.hpp"
 #include "audit/private_folders.hpp"
 #include "audit/unmet_pins.hpp"
+#include "audit/windows/missing_dll.hpp"
 #include "catalog/codes.hpp"
+#include "catalog/runtime_libraries.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/cxx_runtime.hpp"
 #include "discover/driver_stub.hpp"
@@ -28,10 +30,11 @@ Strings compilers_named_in(const Path& file, const ElfFacts& elf) {
   return names;
 }
 
-bool is_driver(const std::string& name) { return name.starts_with("libcuda.so"); }
+bool is_driver(const std::string& name) { return name.starts_with("libcuda.so") || lowercase(name) == "nvcuda.dll"; }
 
 bool is_nvidias_own(const BinaryReport& binary) {
   const std::string name = binary.elf.soname.empty() ? binary.file.filename().string() : binary.elf.soname;
+  if (k_on_windows) return parse_library_name(name).has_value();
   return name.starts_with("lib") && (!cuda_library_name(name).empty() || !component_of_file(name).empty());
 }
 
@@ -120,6 +123,7 @@ std::optional<Finding> runtime_shortfall(LoaderModel& loader, const BinaryReport
 }  // namespace
 
 bool is_cuda_library(const std::string& name) {
+  if (k_on_windows) return is_driver(name) || parse_library_name(name);
   // The patterns know headers too, and `libcuda_kernels.so` is a project's own.
   if (!name.starts_with("lib") || name.starts_with("libcuda_")) return false;
   const auto is_its_file = [&](const LibraryKind* kind) { return is_file_of(kind->name, name); };
@@ -243,6 +247,9 @@ void BinaryJudge::note_missing(const BinaryReport& binary, const std::string& na
     remedy = formatted(
         "start it with `LD_LIBRARY_PATH={}`, or rebuild with `cudapick run -- COMMAND`, which sets a run path",
         sh_quoted(copy.parent_path().string()));
+  }
+  if constexpr (k_on_windows) {
+    if (!is_driver(name)) remedy = windows::remedy_for_missing_dll(m_context, name);
   }
   m_report.add(
       {code::runtime_lib_not_found, binary.is_program() && !is_for_elsewhere ? Severity::error : Severity::warning,

@@ -104,8 +104,9 @@ Version Identifier::release_of_component(const std::string& name, const Path& re
 void Identifier::describe_separate(Ingredient& library) {
   const LibraryKind& kind = library_kind(library.name);
   const auto& installed = m_context.installed.libraries;
-  const auto known =
-      std::ranges::find_if(installed, [&](const Library& one) { return m_machine.same_file(one.file, library.path); });
+  const auto known = std::ranges::find_if(installed, [&](const Library& one) {
+    return m_machine.same_file(one.file, library.path) || (k_on_windows && m_machine.same_file(one.dll, library.path));
+  });
   Library facts;
   if (known != installed.end()) {
     facts = *known;

@@ -75,6 +75,7 @@ std::string cuda_library_name(std::string_view file_name) {
   if (file_name.starts_with("lib")) file_name.remove_prefix(3);
   // auditwheel appends a dash and a digest.
   std::string_view stem = file_name.substr(0, file_name.find_first_of(".-"));
+  if (file_name.ends_with(".dll")) stem = stem.substr(0, stem.find("64_"));
   if (stem.ends_with("_static")) stem.remove_suffix(7);
   if (stem == "cudart") return "cuda";
   const auto kind = std::ranges::find(library_kinds(), stem, &LibraryKind::link_name);

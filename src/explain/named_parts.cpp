@@ -12,7 +12,8 @@ std::vector<PackageFault> faults_of_named_parts(Session& session, const LogRepor
   Machine& machine = session.machine();
   const Mentions& mentions = report.mentions;
   const Strings libraries = report.symptoms.empty() ? mentions.libraries : libraries_of(report.symptoms[0], mentions);
-  const std::vector<Code> codes = mapped(report.symptoms, &Symptom::code);
+  std::vector<Code> codes = mapped(report.symptoms, &Symptom::code);
+  if (mentions.lacks_a_dll) codes.push_back(code::runtime_lib_not_found);
   std::vector<PackageFault> faults;
   if (!mentions.speaks_of_gpu && mentions.packages.empty() && libraries.empty()) return faults;
 

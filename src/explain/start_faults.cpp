@@ -5,15 +5,20 @@
 #include "discover/cxx_runtime.hpp"
 #include "explain/context.hpp"
 #include "explain/log_advice.hpp"
+#include "os/shell_hints.hpp"
+#include "os/system.hpp"
 #include "runtime/mending.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
 namespace {
 
-std::vector<Path> library_path(const SymptomContext& context) { return context.machine.path_list("LD_LIBRARY_PATH"); }
+std::vector<Path> library_path(const SymptomContext& context) {
+  return context.machine.path_list(library_path_variable());
+}
 
 Cure start_with(const std::vector<Path>& folders, std::string proof) {
+  if (k_on_windows) return {set_hint("PATH", joined(texts_of(folders), ";")) + "; YOUR_PROGRAM", std::move(proof)};
   return {
       formatted("LD_LIBRARY_PATH={} YOUR_PROGRAM", folders.empty() ? "" : sh_quoted(joined(texts_of(folders), ":"))),
       std::move(proof)};

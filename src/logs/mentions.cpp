@@ -37,6 +37,8 @@ Mentions mentions_in(std::string_view text) {
   static const LazyPattern k_architecture(
       R"((?i)CUDA capability (?:sm_)?(\d{1,2})\.?(\d)\b|compute capability:? \(?(\d{1,2})[.,] ?(\d)\b)");
   Mentions mentions{.is_from_python = k_python->found_in(text), .speaks_of_gpu = k_gpu->found_in(text)};
+  static const LazyPattern k_dll_lacks(R"((?i)DLL load failed|error:? 126\b|or one of its dependencies)");
+  mentions.lacks_a_dll = k_dll_lacks->found_in(text);
   for (const Strings& found : k_well_known->find_all(text)) mention(mentions.packages, lowercase(found[0]));
   for (const Strings& found : k_package->find_all(text)) {
     if (found[0] != "nvidia") mention(mentions.packages, found[0]);

@@ -16,6 +16,8 @@ struct Mentions {
   int architecture = 0;
   bool is_from_python = false;
   bool speaks_of_gpu = false;
+  /// Windows says so without naming the DLL.
+  bool lacks_a_dll = false;
 
   /// The first well-known one among the packages, or null.
   [[nodiscard]] const PackageKind* framework() const;

@@ -24,7 +24,7 @@ struct WantedSymbol {
 /// What a process holds. A library that is loaded serves all who ask for its name later.
 struct PaperProcess {
   std::map<std::string, Path> loaded;
-  /// The program's DT_RPATH, which also holds for what it opens.
+  /// The program's DT_RPATH, which also holds for what it opens. On Windows: its folder, and those that it has added.
   std::vector<Path> run_path;
 };
 
@@ -37,6 +37,10 @@ class LoaderModel {
   [[nodiscard]] const std::vector<Path>& library_path() const { return m_library_path; }
   /// For trying another. What was read of files is kept.
   void set_library_path(std::vector<Path> folders) { m_library_path = std::move(folders); }
+  /// On Windows: the folders of that path that Python is to be given too, since its extensions do not search PATH.
+  [[nodiscard]] std::vector<Path> python_folders() const;
+  void give_to_python(const Path& folder) { add_once(m_python_folders, folder); }
+  void take_all_from_python() { m_python_folders.clear(); }
 
   /// Every library that it needs, directly or not, in the loader's order. `file` gives `$ORIGIN`, unless empty.
   std::vector<Dependency> dependencies(const Path& file, const ElfFacts& elf);
@@ -65,6 +69,7 @@ class LoaderModel {
   Machine& m_machine;
   Loader m_loader;
   std::vector<Path> m_library_path;
+  std::vector<Path> m_python_folders;
   std::map<std::string, ElfFacts> m_facts;
   std::map<std::string, Symbols> m_symbols;
   std::map<std::string, std::vector<Path>> m_system_copies;

@@ -27,7 +27,7 @@ struct ElfFacts {
   std::vector<ElfSection> sections;
 };
 
-/// Reads only the tables, however large the file, and never loads it.
+/// Reads only the tables, however large the file, and never loads it. On Windows it reads a PE file instead.
 std::optional<ElfFacts> read_elf(const Path& file);
 
 struct ElfSymbol {
@@ -39,7 +39,7 @@ struct ElfSymbol {
   bool is_defined = false;
 };
 
-/// Shows the dynamic symbols that a file defines, and those that it cannot load without. Not on Windows.
+/// Shows the dynamic symbols that a file defines, and those that it cannot load without.
 void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit);
 
 }  // namespace cudapick

@@ -106,7 +106,7 @@ class LoadingProcess {
 
   /// The library that should have had a symbol; null for one that is not ours to judge, such as Python's.
   static const Dependency* provider_of(const WantedSymbol& symbol, const Loading& loading) {
-    const bool is_torchs = is_torch_symbol(symbol.name);
+    const bool is_torchs = is_torch_symbol(symbol.name) || (k_on_windows && is_torch_library(symbol.library));
     const RuntimeLibrary* kind = is_torchs || !symbol.library.empty() ? nullptr : library_of_symbol(symbol.name);
     if (!is_torchs && kind == nullptr && symbol.library.empty()) return nullptr;
     for (const Dependency& library : loading.libraries) {

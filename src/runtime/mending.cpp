@@ -5,6 +5,7 @@
 #include "discover/candidates.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/places/places.hpp"
+#include "discover/windows/layout.hpp"
 #include "discover/windows/places.hpp"
 #include "machine/typed_path.hpp"
 #include "os/system.hpp"
@@ -46,8 +47,11 @@ std::vector<Path> machine_library_folders(Machine& machine) {
     std::vector<Path> prefixes = place.companions;
     append(prefixes, {place.prefix, place.prefix / "extras/CUPTI", hpc_sdk_math_libraries(machine, place.prefix)});
     for (const Path& prefix : prefixes) {
-      for (const char* name : k_on_windows ? std::array{"bin", "bin/x64"} : std::array{"lib64", "lib"}) {
-        if (!prefix.empty() && machine.is_folder(prefix / name)) add_once(folders, prefix / name);
+      if (prefix.empty()) continue;
+      std::vector<Path> below = {prefix / "lib64", prefix / "lib"};
+      if constexpr (k_on_windows) below = windows::library_folders(machine, prefix, "bin");
+      for (const Path& folder : below) {
+        if (machine.is_folder(folder)) add_once(folders, folder);
       }
     }
   }
@@ -55,6 +59,7 @@ std::vector<Path> machine_library_folders(Machine& machine) {
 }
 
 void PathMender::place(const Path& folder, bool goes_first) {
+  if (k_on_windows) m_loader.give_to_python(folder);
   std::vector<Path> path = m_loader.library_path();
   if (!goes_first && has(path, folder)) return;
   std::erase(path, folder);

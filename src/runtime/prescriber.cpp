@@ -149,6 +149,11 @@ Remedy Prescriber::libraries(const CudaPackage& package, const Strings& names, i
     const std::string wheel = demand ? demand->name + demand->versions : wheel_requirement(*name, cuda_major);
     add_once(requirements, uses_conda ? conda_requirement(*name, cuda_major) : wheel);
   }
+  const auto first = names.empty() ? std::nullopt : parse_library_name(names[0]);
+  if (cuda_major == 0 && !uses_conda && first && contains(first->library->wheel, "{}")) {
+    return {formatted("install {}, where N is the CUDA major that {} was built for",
+                      replaced(first->library->wheel, "{}", "N"), package.name)};
+  }
   if (has(requirements, "") || requirements.empty() || cuda_major == 0)
     return {formatted("install the CUDA release that has {}, or a newer release of {}", listed(names, "and"),
                       package.name)};

@@ -6,6 +6,7 @@
 #include "catalog/libraries.hpp"
 #include "catalog/runtime_libraries.hpp"
 #include "discover/fat_binary.hpp"
+#include "machine/windows/dll_search.hpp"
 #include "os/system.hpp"
 #include "runtime/mending.hpp"
 #include "runtime/wheel_faults.hpp"
@@ -125,6 +126,15 @@ class PythonExaminer {
     const Version cuda = package.cuda.known() || loading.cuda_major == 0 ? package.cuda : Version{{loading.cuda_major}};
     if (cuda.known()) summary().cuda = cuda.text();
     note_sources(loading);
+    if constexpr (k_on_windows) {
+      for (const Dependency& dll : loading.libraries) {
+        if (!dll.file.empty() || !windows::is_redistributable(dll.name)) continue;
+        add(package, code::runtime_lib_not_found, Severity::error,
+            formatted("the loader finds no {} for {}", dll.name, package.title()),
+            {windows::k_install_redistributable});
+        return;
+      }
+    }
     // Another build brings other libraries, so what this one lacks no longer matters.
     if (note_hardware(package, loading, cuda)) return;
     if (&package == m_torch) m_torch_faults = loading.faults;
@@ -250,6 +260,7 @@ class PythonExaminer {
     mender.mend(faults, cuda_major);
     const bool is_cured = faults().empty();
     m_loader.set_library_path(path);
+    m_loader.take_all_from_python();
     return is_cured ? std::optional(mender.changes()) : std::nullopt;
   }
 

@@ -6,6 +6,7 @@
 #include "os/system.hpp"
 #include "runtime/driver_faults.hpp"
 #include "runtime/mending.hpp"
+#include "runtime/windows/dll_directories.hpp"
 
 namespace cudapick {
 namespace {
@@ -90,12 +91,16 @@ class StartPlanner {
     for (const std::string& name : m_subject.named_libraries) mender.mend([&] { return faults_of_name(name); }, 0);
     append(m_plan.mechanisms, mender.changes());
     if (m_loader.library_path() != before) write_variable(before, installation ? &*installation : nullptr);
+    if constexpr (k_on_windows) {
+      if (installation) append(m_plan.variables, windows::add_dll_directories(m_machine, m_loader.python_folders()));
+    }
     return std::move(m_plan);
   }
 
  private:
   static std::vector<Path> folders_in(const std::string& list) {
-    return mapped(split(list, {&k_path_separator, 1}), [](const std::string& entry) { return tidy_path(entry); });
+    return mapped(split(list, {&k_path_separator, 1}),
+                  [](const std::string& entry) { return tidy_path(k_on_windows ? cleaned(entry) : entry); });
   }
 
   std::vector<LoadFault> faults_of_name(const std::string& name) {

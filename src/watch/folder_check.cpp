@@ -6,10 +6,16 @@
 namespace cudapick {
 
 // A folder that cannot be audited is no reason to fail its build.
-std::vector<Finding> check_named_folder(AuditContext& context, const Strings& command) try {
+std::vector<Finding> check_named_folder(AuditContext& context, const Strings& command,
+                                        std::vector<Path>& wrong_files) try {
   const Path folder = build_folder_of(command);
   if (folder.empty()) return {};
-  std::vector<Finding> findings = audit_folder(context, folder).findings;
+  const AuditReport report = audit_folder(context, folder);
+  for (size_t index = 0; index < report.affected.size(); ++index) {
+    if (report.findings[index].severity != Severity::error) continue;
+    for (const Path& file : report.affected[index]) wrong_files.push_back(folder / file);
+  }
+  std::vector<Finding> findings = report.findings;
   // The pick has said so already.
   std::erase_if(findings, [](const Finding& finding) { return finding.code == code::pin_overruled; });
   for (Finding& finding : findings) {

@@ -115,7 +115,12 @@ WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command c
   // The work was done where the watcher cannot see, or earlier.
   if (audits && has_succeeded && (!build.tally || build.tally->compiles + build.tally->links == 0)) {
     append(build.findings, ledger.standing_errors(key));
-    append(build.findings, check_named_folder(context, command.arguments));
+    std::vector<Path> wrong_files;
+    const std::vector<Finding> found = check_named_folder(context, command.arguments, wrong_files);
+    append(build.findings, found);
+    // The next build has nothing to do, and must not pass for that.
+    ledger.record_errors(key, filtered(found, [](const Finding& one) { return one.severity == Severity::error; }),
+                         wrong_files);
   }
   for (Finding& finding : build.findings) {
     if (finding.severity == Severity::error && has_succeeded)

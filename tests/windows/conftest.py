@@ -7,7 +7,7 @@ from pathlib import Path
 import parts
 import pytest
 from windows_parts import part
-from wine_machine import HOME, Windows, Wine, share_files
+from wine_machine import HOME, PYTHON, Windows, Wine, share_files
 
 TOP = Path(__file__).resolve().parent.parent.parent
 
@@ -58,3 +58,12 @@ def real_toolkit(windows):
     windows.studio(2022, "Community", ["14.44.35207"])
     windows.variables["VIRTUAL_ENV"] = HOME + r"\venv"
     return windows.link_tree(HOME + r"\venv\Lib\site-packages", part("cuda")) + r"\nvidia\cu13"
+
+
+@pytest.fixture
+def python(windows, conda_part):
+    """The real one, on PATH. Gives its folder as Linux sees it."""
+    windows.link_tree(PYTHON, conda_part("python"))
+    windows.link_tree(PYTHON + r"\Lib\site-packages", part("setuptools"))
+    windows.variables["Path"] += rf";{PYTHON};{PYTHON}\Scripts"
+    return windows.path(PYTHON)

@@ -219,3 +219,19 @@ def test_what_msbuild_used_is_read_from_its_tracking_logs(windows, project):
         assert "toolkits-mixed" in done.stdout + done.stderr
         assert named in done.stdout + done.stderr
         assert "plain.obj" not in done.stdout + done.stderr
+
+
+def test_a_mixed_visual_studio_build_fails_until_it_is_mended(windows, project):
+    older, newer = windows.toolkit("12.4"), windows.toolkit("13.0")
+    windows.studio(2022, "Community", ["14.44.35207"])
+    windows("run", "--", "cmake", "-B", "out")
+    write_tracking_logs(windows, {"kernel": newer, "main": older, "link": newer})
+    build = windows.path(HOME + r"\out\msbuild.cmd")
+    build.write_text("@echo built> out\\Release\\app.exe\r\n")
+    command = ["run", "--", r"out\msbuild.cmd", r"out\probe.sln"]
+    assert "toolkits-mixed" in windows(*command, status=1).stderr
+    build.write_text("@echo up to date\r\n")
+    assert "toolkits-mixed" in windows(*command, status=1).stderr
+
+    write_tracking_logs(windows, dict.fromkeys(["kernel", "main", "link"], newer))
+    windows(*command)

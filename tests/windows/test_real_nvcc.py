@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pytest
 from windows_parts import part
-from wine_machine import HOME, SHOW, shown
+from wine_machine import HOME, PYTHON, SHOW, shown
 
 pytestmark = pytest.mark.slow
 long = pytest.mark.skipif(not os.environ.get("CUDAPICK_LONG_TESTS"), reason="set CUDAPICK_LONG_TESTS=1")
 
 TOP = Path(__file__).resolve().parents[2]
 FAT_BINARY = bytes.fromhex("50ed55ba")
-PYTHON = r"C:\Python"
 PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(probe LANGUAGES NONE)
 find_library(curand curand REQUIRED)
@@ -54,13 +53,6 @@ def sources(windows):
     windows.write(HOME + r"\kernel.cu", "#include <thrust/sort.h>\n__global__ void kernel() {}\n")
     windows.write(HOME + r"\module.cpp", "")
     windows.variables["TOOL_LOG"] = HOME + r"\tools.log"
-
-
-@pytest.fixture
-def python(windows, conda_part):
-    windows.link_tree(PYTHON, conda_part("python"))
-    windows.link_tree(PYTHON + r"\Lib\site-packages", part("setuptools"))
-    windows.variables["Path"] += rf";{PYTHON};{PYTHON}\Scripts"
 
 
 def command_lines(windows):
@@ -117,7 +109,6 @@ def test_a_long_path_and_a_toolkit_outside_the_code_page(windows):
 
 def test_a_setuptools_extension(windows, real_toolkit, python):
     windows.write(HOME + r"\setup.py", SETUPTOOLS)
-    windows.write(PYTHON + r"\libs\placeholder", "")
     windows("run", "--", "python", "setup.py", "build_ext")
     lines = command_lines(windows)
     assert all(r"\14.44.35207\bin" in line[0] for line in lines)

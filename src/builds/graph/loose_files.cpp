@@ -1,12 +1,19 @@
 #include "builds/graph/loose_files.hpp"
 
+#include "builds/graph/msbuild_graph.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "util/pattern.hpp"
 
 namespace cudapick {
 namespace {
 
 constexpr size_t k_most_loose_files = 200'000;
+
+bool is_linked_binary(const Path& file) {
+  if (k_on_windows) return has(Strings{".exe", ".dll", ".pyd"}, lowercase(file.extension().string()));
+  return (is_library_name(file.generic_string()) || file_status(file).is_executable) && read_file(file, 4) == "\177ELF";
+}
 
 }  // namespace
 
@@ -28,6 +35,9 @@ bool visit_loose_files(const Path& folder, size_t most, const std::function<void
 }
 
 BuildGraph read_loose_files(const Path& folder) {
+  if (k_on_windows) {
+    if (BuildGraph tracked = read_msbuild_graph(folder); !tracked.empty()) return tracked;
+  }
   BuildGraph graph;
   const bool is_whole = visit_loose_files(folder, k_most_loose_files, [&](const Path& file) {
     const std::string path = file.generic_string();
@@ -38,7 +48,7 @@ BuildGraph read_loose_files(const Path& folder) {
       const std::string log = read_file(file).value_or("");
       for (auto& [output, headers] : headers_in_ninja_log(log))
         graph[(file.parent_path() / output).lexically_normal().generic_string()].headers = std::move(headers);
-    } else if ((is_library_name(path) || file_status(path).is_executable) && read_file(path, 4) == "\177ELF") {
+    } else if (is_linked_binary(file)) {
       graph[path];
     }
   });

@@ -106,8 +106,9 @@ int audit_command(Invocation& invocation) {
   } else {
     context.target = context.installed;
     // As this shell has it, with any hand-over still on.
-    context.library_path = mapped(split(value_of(process_environment(), "LD_LIBRARY_PATH"), ":;"),
-                                  [](const std::string& entry) { return tidy_path(entry); });
+    context.library_path =
+        mapped(split(value_of(process_environment(), library_path_variable()), k_on_windows ? ";" : ":;"),
+               [](const std::string& entry) { return tidy_path(k_on_windows ? cleaned(entry) : entry); });
   }
   const bool has_gpu = !targets.empty() || (context.target->driver && !context.target->driver->gpus.empty());
   AuditReport report = audit(context, invocation.operands[0]);

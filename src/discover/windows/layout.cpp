@@ -66,7 +66,7 @@ std::vector<Path> library_folders(Machine& machine, const Path& prefix, const ch
   std::vector<Path> folders;
   std::vector<Path> parents = {prefix / kind};
   append(parents, machine.children(prefix / kind, release_name()));
-  for (const Path& parent : parents) append(folders, existing(machine, parent, {"x64", "."}));
+  for (const Path& parent : parents) append(folders, existing(machine, parent, {"x64", "x86_64", "."}));
   return folders;
 }
 

@@ -8,7 +8,7 @@ namespace cudapick::windows {
 /// A toolkit's `tool_dirs` include the folders of its DLLs.
 void map_layout(Machine& machine, Toolkit& toolkit);
 
-/// `kind` is `include` or `lib`. cuDNN's installer has a folder in each for every CUDA release.
+/// `kind` is `include`, `lib` or `bin`. cuDNN's installer has a folder in each for every CUDA release.
 std::vector<Path> library_folders(Machine& machine, const Path& prefix, const char* kind);
 /// The import library in a folder. NVIDIA's wheels have none, so for their `lib` it is the DLL itself.
 std::vector<Path> linkable_files(Machine& machine, const Path& folder, const std::string& name);

@@ -57,12 +57,6 @@ void add_pythons(Machine& machine, Places& places) {
 
 }  // namespace
 
-Path system_folder(Machine& machine, const std::string& variable, const char* usual_name) {
-  if (const Path named = cleaned(machine.variable(variable)); named.is_absolute()) return tidy_path(named);
-  const std::string drive = machine.variable("SYSTEMDRIVE");
-  return Path((drive.empty() ? "C:" : drive) + "\\") / usual_name;
-}
-
 void watch_gpus(Machine& machine) {
   // It has BootId.
   machine.registry(R"(HKLM\System\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters)");

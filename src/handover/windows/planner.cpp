@@ -205,7 +205,7 @@ class MsvcPlanner : public HandoverPlanner {
   void set_variables_of(const Library& library) {
     const LibraryKind& kind = library_kind(library.name);
     if (!kind.is_separate) return;
-    const Path root = plain_root_of(library);
+    const Path root = m_handover.library_roots[library.name] = plain_root_of(library);
     for (const std::string& name : kind.root_variables()) m_edits.set(name, root.string());
     for (CMakeVariable& variable : m_handover.cmake_variables) {
       if (variable.name == kind.root_variables()[0]) variable.value = root.generic_string();
