@@ -4,6 +4,7 @@
 #include "catalog/libraries.hpp"
 #include "catalog/releases.hpp"
 #include "catalog/titles.hpp"
+#include "catalog/variables.hpp"
 #include "discover/discover.hpp"
 #include "discover/driver.hpp"
 #include "discover/python_headers.hpp"
@@ -98,7 +99,12 @@ void supply_architectures(Machine& machine, Toolchain& toolchain, std::vector<Fi
                         formatted("no GPU is visible, so torch extensions are built for {}", describe(list)),
                         "name others with `--arch`"});
   }
-  toolchain.handover.variables.push_back({"TORCH_CUDA_ARCH_LIST", torch_architectures(list)});
+  // So do these packages. The others have lists of their own.
+  const Strings names = {"TORCH_CUDA_ARCH_LIST", "TCNN_CUDA_ARCHITECTURES", "FLASHINFER_CUDA_ARCH_LIST"};
+  for (const ArchitectureVariable& variable : architecture_variables()) {
+    if (has(names, variable.name) && !machine.is_set(variable.name))
+      toolchain.handover.variables.push_back({variable.name, variable.spelled(list)});
+  }
 }
 
 class FrameworkPick {

@@ -17,6 +17,7 @@ class CommandLine {
   /// Relative paths start at `folder`.
   CommandLine(Platform& platform, Dialect dialect, Strings given, Path folder);
 
+  [[nodiscard]] Platform& platform() const { return m_platform; }
   [[nodiscard]] Dialect dialect() const { return m_dialect; }
   [[nodiscard]] const std::vector<Argument>& arguments() const { return m_arguments; }
   [[nodiscard]] bool has(std::initializer_list<std::string_view> options) const;

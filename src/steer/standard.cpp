@@ -1,6 +1,7 @@
 #include "steer/standard.hpp"
 
 #include "os/system.hpp"
+#include "steer/torch_includes.hpp"
 
 namespace cudapick {
 
@@ -17,6 +18,8 @@ void steer_standard(const Environment& environment, CommandLine& command, Notes&
     if (!named) continue;
     const std::string& year = (*named)[1];
     if ((k_years.contains(year) ? k_years.at(year) : parse_number(year).value_or(*lowest)) >= *lowest) continue;
+    // A file that does without torch may not compile under the newer standard.
+    if (!may_include_torch(command)) return;
     command.replace(argument, (*named)[0], formatted("++{}", *lowest));
     notes.replacements.insert(formatted("-std=c++{} was raised to c++{}, which torch's headers need", year, *lowest));
   }

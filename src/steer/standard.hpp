@@ -8,7 +8,7 @@ namespace cudapick {
 /// Holds the oldest C++ standard that the installed torch accepts.
 inline constexpr const char* k_lowest_standard_variable = "CUDAPICK_LOWEST_STD";
 
-/// Raises an older `-std` to that one, in a compile that is given torch's headers.
+/// Raises an older `-std` to that one, in a compile that may include torch's headers.
 void steer_standard(const Environment& environment, CommandLine& command, Notes& notes);
 
 }  // namespace cudapick

@@ -225,8 +225,15 @@ TEST_F(PythonProjects, ACacheLiesInTheOneThatTheUserChose) {
   EXPECT_THAT(users_of("make"), testing::IsEmpty());
   EXPECT_THAT(users_of("pip install x"), testing::ElementsAre("/home/me/.cache/pip"));
   EXPECT_THAT(users_of("pip install --no-cache-dir x"), testing::IsEmpty());
+  m_platform.add_file("/home/me/.cache/pip/http-v2/a");
+  EXPECT_THAT(users_of("make"), testing::ElementsAre("/home/me/.cache/pip"));
+  EXPECT_THAT(users_of("pip cache purge"), testing::IsEmpty());
+  m_environment["PIP_NO_CACHE_DIR"] = "off";
+  EXPECT_THAT(users_of("pip install x"), testing::IsEmpty());
+  m_environment.erase("PIP_NO_CACHE_DIR");
   m_platform.add_file("/home/me/.config/pip/pip.conf", "[global]\r\ncache_dir = ~/wheels\r\n");
   EXPECT_THAT(users_of("pip install x"), testing::ElementsAre("/home/me/wheels"));
+  m_environment["PIP_NO_CACHE_DIR"] = "1";
   m_platform.add_file("/app/pyproject.toml", "[tool.ruff]\ncache-dir = 'ruff'\n[tool.uv]\ncache-dir = 'own'\n");
   EXPECT_THAT(users_of("uv --directory /app sync"), testing::ElementsAre("/app/own"));
   EXPECT_THAT(users_of("uv --directory /app sync --cache-dir=/c"), testing::ElementsAre("/c"));

@@ -205,6 +205,13 @@ TEST_F(Steered, AnOldStandardIsRaisedOnlyWithTorchsHeaders) {
   EXPECT_EQ(raised("-std=gnu++14 -I/env/torch/include"), "-std=gnu++17 -I/env/torch/include");
   for (const char* words : {"-std=c++14", "-std=c++2a -I/env/torch/include", "-std=c11 -I/env/torch/include"})
     EXPECT_EQ(raised(words), words);
+
+  m_platform.add_file("/work/a.cpp", "#include <vector>\n#include \"lib/a.h\"\n");
+  m_platform.add_file("/work/own/lib/a.h", "#include \"a.h\"\n");
+  const std::string rest = " -Iown -I/env/torch/include -c a.cpp -o a.o";
+  EXPECT_EQ(raised("-std=c++14" + rest), "-std=c++14" + rest);
+  m_platform.add_file("/work/own/lib/a.h", "#  include <ATen/ATen.h>\n");
+  EXPECT_EQ(raised("-std=c++14" + rest), "-std=c++17" + rest);
 }
 
 TEST_F(Steered, AJobIsReadFromItsFlags) {

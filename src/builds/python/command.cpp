@@ -132,6 +132,7 @@ class PythonCommandReader {
       return;
     }
     m_has_job = true;
+    m_command.manages_cache = word == "cache";
     const auto job = k_jobs.find(m_is_uv_pip || m_command.tool == PythonTool::pip ? "pip " + word : word);
     if (job != k_jobs.end()) m_command.job = job->second;
   }

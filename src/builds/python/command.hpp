@@ -32,6 +32,8 @@ struct PythonCommand {
   PythonJob job = PythonJob::other;
   /// As it was typed.
   std::string program;
+  /// `pip cache` or `uv cache`
+  bool manages_cache = false;
   std::vector<PythonOption> options;
   Strings operands;
 

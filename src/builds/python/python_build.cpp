@@ -111,7 +111,10 @@ Path PythonBuild::destination() const {
 }
 
 std::vector<Finding> PythonBuild::prepare(Command& command, bool is_dry) {
-  for (WheelCache& cache : wheel_caches(m_machine, m_command, m_python, identity(command.environment))) {
+  std::vector<WheelCache> caches;
+  if (!m_needs.disabled.contains(MechanismKind::shims))
+    caches = wheel_caches(m_machine, m_command, m_python, identity(command.environment));
+  for (WheelCache& cache : caches) {
     if (!is_dry && !cache.prepare()) continue;
     cache.give_to(m_command, command);
     if (!is_dry) m_caches.push_back(std::move(cache));

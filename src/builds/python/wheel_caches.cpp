@@ -18,7 +18,6 @@ bool holds_downloads(PythonTool tool, const std::string& name) {
 }
 
 Path default_cache(Machine& machine, const char* tool) {
-  if constexpr (k_on_windows) return Path(machine.variable("LOCALAPPDATA")) / tool / "cache";
   const Path named = machine.variable("XDG_CACHE_HOME");
   return (named.is_absolute() ? named : machine.home() / ".cache") / tool;
 }
@@ -47,6 +46,8 @@ Path users_cache(Machine& machine, PythonTool tool, const PythonCommand& command
 
 std::vector<WheelCache> wheel_caches(Machine& machine, const PythonCommand& command,
                                      const std::optional<PythonEnvironment>& python, const std::string& identity) {
+  // On Windows few accounts may make links, and all would be downloaded again.
+  if (k_on_windows || command.manages_cache) return {};
   std::vector<WheelCache> caches;
   for (const PythonTool tool : {PythonTool::pip, PythonTool::uv}) {
     Path users = users_cache(machine, tool, command, python);
@@ -86,8 +87,6 @@ bool WheelCache::prepare() const {
 
 void WheelCache::share_downloads() const {
   namespace fs = std::filesystem;
-  // Most accounts there may not make links.
-  if constexpr (k_on_windows) return;
   for (const std::string& name : folder_names(own)) {
     const bool is_new = link_target(own / name).empty() && file_status(users / name).type == FileType::missing;
     if (!is_new || !holds_downloads(tool, name)) continue;
