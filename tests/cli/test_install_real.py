@@ -109,11 +109,12 @@ def test_a_fetched_gcc_works_beside_a_newer_system_compiler(lab):
 
 
 @long
-def test_pip_alone_is_enough_for_a_toolkit(lab):
+@pytest.mark.parametrize(("release", "manager"), [("13.0", "pip"), ("12.9", "py-rattler")])
+def test_pip_alone_is_enough_for_a_toolkit(lab, release, manager):
     if subprocess.run(["/usr/bin/python3", "-c", "import pip"], capture_output=True).returncode:
         pytest.skip("the system's Python has no pip")
-    output = lab({"request": ["--install", "--cuda", "13.0"], "expect": {"cuda": "13.0"}}, manager="none")
-    assert "with pip" in output
+    output = lab({"request": ["--install", "--cuda", release], "expect": {"cuda": release}}, manager="none")
+    assert f"with {manager}" in output
 
 
 @long

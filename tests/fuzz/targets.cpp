@@ -6,6 +6,7 @@
 #include "builds/cmake/arguments.hpp"
 #include "builds/cmake/system.hpp"
 #include "builds/graph/msbuild_graph.hpp"
+#include "builds/python/command.hpp"
 #include "catalog/runtime_libraries.hpp"
 #include "discover/cuda_files.hpp"
 #include "discover/host_config.hpp"
@@ -23,6 +24,7 @@
 #include "os/user_files.hpp"
 #include "request/lock_file.hpp"
 #include "request/lock_update.hpp"
+#include "request/python_project.hpp"
 #include "request/targets.hpp"
 #include "resolve/choose.hpp"
 #include "runtime/wheel_records.hpp"
@@ -218,6 +220,15 @@ void tool_command(std::string_view text) {
       machine, k_steering, call, [](const std::string& /*compiler*/) { return "it fails"; }, notes);
 }
 
+void python_project(std::string_view text) {
+  for (const std::string& requirement : parse_pyproject(text).build_requirements) required_package(requirement);
+  parse_uv_settings(text);
+  parse_uv_lock(text);
+  const Strings words = shell_words(text);
+  for (const PythonOption& option : parse_python_command(words).options)
+    require(words.at(option.position).ends_with(option.value), "an option's value ends its word");
+}
+
 void shared_file(std::string_view text) {
   static const Settings k_settings{choose(sample_machine(), {}, leave_unproved).toolchain.value()};
   for (const Format& format : formats()) {
@@ -247,6 +258,7 @@ const std::map<std::string, void (*)(std::string_view)>& fuzz_targets() {
                                                                               {"shell", shell},
                                                                               {"build-files", build_files},
                                                                               {"wheel-record", wheel_record},
+                                                                              {"python-project", python_project},
                                                                               {"shared-file", shared_file},
                                                                               {"tool-command", tool_command},
                                                                               {"target", target},

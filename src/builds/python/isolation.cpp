@@ -50,10 +50,14 @@ class IsolationForecast {
     const Setting* lock = m_needs.request.strongest(k_python_lock_key);
     if (lock == nullptr || !m_needs.framework) return {};
     Strings names;
-    const auto installed = m_torch.python ? installed_packages(m_machine, *m_torch.python) : std::vector<PythonPackage>();
+    const auto installed =
+        m_torch.python ? installed_packages(m_machine, *m_torch.python) : std::vector<PythonPackage>();
     for (const LockedPackage& package : parse_uv_lock(m_machine.read(lock->value).value_or(""))) {
-      const auto is_it = [&](const PythonPackage& one) { return one.name == package.name && one.version == package.version; };
-      if (!package.has_wheels && !package.is_local && std::ranges::none_of(installed, is_it)) add_once(names, package.name);
+      const auto is_it = [&](const PythonPackage& one) {
+        return one.name == package.name && one.version == package.version;
+      };
+      if (!package.has_wheels && !package.is_local && std::ranges::none_of(installed, is_it))
+        add_once(names, package.name);
     }
     return names;
   }
