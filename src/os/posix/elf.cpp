@@ -18,10 +18,24 @@ struct Table {
   Elf* elf;
   Elf_Data* data;
   size_t strings;
+  /// Then each is read by itself, since a library's string table can take tens of megabytes.
+  bool names_few = false;
 
   [[nodiscard]] const char* text(size_t offset) const {
-    const char* found = elf_strptr(elf, strings, offset);
+    const char* found = names_few ? short_text(offset) : nullptr;
+    if (found == nullptr) found = elf_strptr(elf, strings, offset);
     return found != nullptr ? found : "";
+  }
+
+  [[nodiscard]] const char* short_text(size_t offset) const {
+    constexpr uint64_t k_longest = 1024;
+    GElf_Shdr table;
+    if (gelf_getshdr(elf_getscn(elf, strings), &table) == nullptr || offset >= table.sh_size) return nullptr;
+    const Elf_Data* piece = elf_getdata_rawchunk(elf, static_cast<int64_t>(table.sh_offset + offset),
+                                                 std::min(k_longest, table.sh_size - offset), ELF_T_BYTE);
+    if (piece == nullptr) return nullptr;
+    const std::string_view bytes(static_cast<const char*>(piece->d_buf), piece->d_size);
+    return bytes.find('\0') != std::string_view::npos ? bytes.data() : nullptr;
   }
 };
 
@@ -100,7 +114,8 @@ std::optional<ElfFacts> read_open_elf(Elf* elf) {
     GElf_Shdr entry;
     if (gelf_getshdr(section, &entry) == nullptr) continue;
     facts.sections.push_back({Table{elf, nullptr, names}.text(entry.sh_name), entry.sh_offset, entry.sh_size});
-    const auto table = [&] { return Table{elf, elf_getdata(section, nullptr), entry.sh_link}; };
+    const bool is_small = entry.sh_size <= 4096;
+    const auto table = [&] { return Table{elf, elf_getdata(section, nullptr), entry.sh_link, is_small}; };
     if (entry.sh_type == SHT_DYNAMIC) read_dynamic(table(), facts);
     if (entry.sh_type == SHT_GNU_verneed) facts.versions_needed = version_names(versions_needed(table()));
     if (entry.sh_type == SHT_GNU_verdef) facts.versions_defined = version_names(versions_defined(table()));
