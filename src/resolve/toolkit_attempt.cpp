@@ -168,6 +168,8 @@ class ToolkitAttempt {
     };
 
     for (const Compiler* host : m_terms.rules.hosts()) {
+      // More builds use their compiler's own flags and OpenMP than <immintrin.h> in CUDA files.
+      if (result.toolchain && host->family != result.toolchain->host.family) continue;
       if (!m_terms.rules.is_worth_trying(*host, m_host_rejections)) continue;
       if (const auto misfit = m_terms.rules.misfit(draft.toolkit, *host)) {
         m_host_rejections.push_back(rejection_of(*host, *misfit));

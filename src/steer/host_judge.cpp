@@ -7,22 +7,28 @@
 
 namespace cudapick {
 
-std::string why_not_host(Session& session, const Path& nvcc, const std::string& compiler,
-                         const std::optional<Strings>& repaired) {
+std::string why_not_host(Session& session, const Path& nvcc, const std::string& compiler, const Steering* steering) {
   const Compiler examined = examine_named_compiler(session.machine(), compiler);
   // Such as a cross compiler or a project's own wrapper, which are the build's own business.
   if (!examined.defects.empty() && has(std::array{code::cross_compiler, code::probe_failed}, examined.defects[0].code))
     return "";
   if (examined.defects.empty() && examined.family == Family::other) return "";
-  const Origin origin{Rank::command, 0, "-ccbin"};
-  const Answer answer = session.pick(
-      Request{}.set("cuda", nvcc.string(), origin).set("host", compiler, origin).set("compiler", "nvcc", origin));
+  const auto pick_with = [&](const std::string& host) {
+    const Origin origin{Rank::command, 0, "-ccbin"};
+    return session.pick(Request{}.set("cuda", nvcc.string(), origin).set("host", host, origin));
+  };
+  const Answer answer = pick_with(compiler);
   if (!answer.toolchain) {
     const auto rejection = std::ranges::find(answer.rejections, examined.cxx, &Rejection::path);
     return rejection == answer.rejections.end() ? answer.findings.back().message : rejection->reason;
   }
-  if (answer.toolchain->verdict != Verdict::works) return "nvcc cannot compile all of its headers";
-  const bool is_covered = !repaired || std::ranges::includes(*repaired, answer.toolchain->repaired_functions);
+  if (steering == nullptr) return "";
+  if (answer.toolchain->verdict == Verdict::limited) {
+    const auto chosen = pick_with(steering->host.string()).toolchain;
+    if (chosen && chosen->verdict == Verdict::works && chosen->host.family == examined.family)
+      return "nvcc fails in its <immintrin.h>";
+  }
+  const bool is_covered = std::ranges::includes(steering->repaired_functions, answer.toolchain->repaired_functions);
   return is_covered ? "" : "its C library clashes with the toolkit's headers";
 }
 

@@ -28,9 +28,9 @@ Path keep_last_headers(Machine& machine, const Toolchain& toolchain) {
   Path folder = machine.data_folder() / "headers" / digest(source.string() + joined(names, "/")).substr(0, 12);
   if (is_file(folder / "~whole")) return folder;
   FileTree tree;
+  const bool is_dedicated = toolchain.toolkit.is_classic || !toolchain.handover.view.empty();
   for (const std::string& name : names) {
-    const auto is_its_file = [&](const Library& library) { return is_file_of(library.name, name); };
-    if (is_toolkit_file(name) || std::ranges::any_of(toolchain.libraries, is_its_file)) tree.link(name, source / name);
+    if (is_dedicated ? name != "CL" : is_toolkit_file(name)) tree.link(name, source / name);
   }
   tree.write("~whole", "");
   tree.realise(machine, folder);

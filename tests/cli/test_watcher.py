@@ -11,7 +11,7 @@ from runner import Cudapick
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(parts.why_no_parts()), reason=parts.why_no_parts())]
 
-REPORT = """#include <cuda_runtime_api.h>
+REPORT = """#include <cuda_runtime.h>
 #include <stdio.h>
 int main(void) { int v = 0; cudaRuntimeGetVersion(&v); printf("%d %d", CUDART_VERSION, v); }
 """

@@ -83,6 +83,7 @@ TEST(ChooseHost, LimitedYieldsToAnotherHostButNeverToAnotherToolkit) {
   FakeMachine machine = FakeMachine{}.gcc("13.3", k_default_compiler).gcc("14.2").cuda("12.4", k_on_path).cuda("12.9");
   EXPECT_EQ(outcome(machine.pick({}, prove)), "12.4 g++-13");
   EXPECT_THAT(codes(machine.pick({}, prove)), ElementsAre("intrinsics-undefined"));
+  EXPECT_EQ(outcome(machine.clang("16.0").pick({}, prove)), "12.4 g++-13");
   EXPECT_EQ(outcome(machine.gcc("12.2").pick({}, prove)), "12.4 g++-12");
 }
 

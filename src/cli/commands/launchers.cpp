@@ -26,7 +26,7 @@ int launch_nvcc(Invocation& invocation) {
   Machine machine(call.environment, own_program());
   const auto why_not = [&](const std::string& compiler) {
     Session session = invocation.session(Inheritance::whole);
-    return why_not_host(session, steering.launcher, compiler, steering.repaired_functions);
+    return why_not_host(session, steering.launcher, compiler, &steering);
   };
   Tally tally;
   call = steer_nvcc(machine, steering, std::move(call), why_not, tally.notes);
@@ -50,7 +50,7 @@ int launch_link(Invocation& invocation) {
 /// success.
 int consider_host(Invocation& invocation) {
   Session session = invocation.session(Inheritance::whole);
-  if (!why_not_host(session, invocation.operands[0], invocation.operands[1], std::nullopt).empty()) return 1;
+  if (!why_not_host(session, invocation.operands[0], invocation.operands[1], nullptr).empty()) return 1;
   invocation.console.answer(invocation.operands[1] + "\n");
   return 0;
 }
