@@ -71,7 +71,9 @@ void add_nvvm_library(Machine& machine, const Toolkit& toolkit, FileTree& tree) 
 /// File by file, since they look for the headers three folders above their own.
 void add_cccl_packages(Machine& machine, const Toolkit& toolkit, const Path& libraries, FileTree& tree) {
   if (tree.holds(libraries / "cmake")) return;
-  for (const Path& package : machine.children(toolkit.root / "cccl/lib/cmake")) {
+  // The wheel's folder has had both names.
+  const Path packages = machine.first_in({toolkit.root / "cccl/lib", toolkit.root / "cuda_cccl/lib"}, "cmake");
+  for (const Path& package : machine.children(packages)) {
     for (const Path& file : machine.children(package))
       tree.link(libraries / "cmake" / package.filename() / file.filename(), file);
   }

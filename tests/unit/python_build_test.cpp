@@ -186,6 +186,21 @@ TEST_F(PythonProjects, AnInstalledComponentJoinsOnlyItsOwnRelease) {
   EXPECT_THAT(toolkits[1].components, testing::IsEmpty());
 }
 
+TEST_F(PythonProjects, AToolkitFromWheelsGetsNvvmAndCcclWhereBuildsLook) {
+  const Path root = m_packages / "nvidia/cu13";
+  m_platform.add_file(root / "lib/libnvvm.so.4");
+  m_platform.add_file(root / "nvvm/bin/cicc");
+  m_platform.add_file(root / "cuda_cccl/lib/cmake/cub/cub-config.cmake");
+  m_toolchain.toolkit = {.root = root, .layout = Layout::wheels, .stubs_dir = root / "stubs"};
+  FileTree tree;
+  tree.link("nvvm", root / "nvvm");
+  Machine here = machine();
+  fill_toolkit_gaps(here, m_toolchain, {"include", "lib"}, tree);
+  EXPECT_THAT(tree.names_in("nvvm"), testing::ElementsAre("bin", "lib64"));
+  EXPECT_EQ(tree.target_of("nvvm/lib64/libnvvm.so"), root / "lib/libnvvm.so.4");
+  EXPECT_TRUE(tree.holds("lib/cmake/cub/cub-config.cmake"));
+}
+
 TEST_F(PythonProjects, AnotherMajorThanTorchsIsRefused) {
   add_torch("2.6.0", "12.4");
   Machine here = machine();
