@@ -65,11 +65,11 @@ std::vector<Finding> findings_for_target(Machine& machine, const BinaryReport& b
   for (Finding& finding : findings) {
     if (finding.code == code::driver_too_old) {
       finding.message = formatted("on {}, {}", target.name, finding.message);
-      finding.remedy = "build in a clean folder";
+      finding.remedy = "build in a clean folder, under `cudapick run` with these targets";
     } else {
       finding.remedy =
-          "build in a clean folder with `--arch native`, which puts the targets' GPUs in place of the "
-          "project's own list";
+          "add that GPU to the project's own list, or replace the list with `--arch native`; then build in a clean "
+          "folder";
     }
   }
   append(findings, c_library_findings(machine, binary, target));

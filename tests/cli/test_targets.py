@@ -102,7 +102,7 @@ def test_a_build_gets_the_targets_code_wherever_it_goes_and_is_checked(cudapick,
     refusals = cudapick.json("audit", "--target", "sm_90,sm_75 driver=11.8", "inner/app")["findings"]
     assert [finding["code"] for finding in refusals] == ["no-kernel-image", "driver-too-old"]
 
-    build = ["nvcc", "-arch=sm_90", "inner/app.cu", "-o", "app"]
+    build = ["nvcc", "-gencode=arch=compute_60,code=sm_60", "inner/app.cu", "-o", "app"]
     assert "error[no-kernel-image]" in cudapick("run", "--target", "old.json", "--", *build, status=1).stderr
     cudapick("run", "--target", "old.json", "--arch", "native", "--", *build, status=0)
     assert cudapick.json("audit", "app")["binaries"][0]["sass"] == ["sm_75"]
