@@ -16,13 +16,17 @@ set(package_files cmake/package/CudaPickConfig.cmake cmake/package/FindNccl.cmak
 function(cudapick_install_output file words)
   get_filename_component(folder "${file}" DIRECTORY)
   get_filename_component(name "${file}" NAME)
-  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:cudapick>]] ${words} OUTPUT_FILE [[${generated}/${name}]]
+  set(emulator "")
+  foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
+    string(APPEND emulator "[[${word}]] ")
+  endforeach()
+  install(CODE "execute_process(COMMAND ${emulator}[[$<TARGET_FILE:cudapick>]] ${words} OUTPUT_FILE [[${generated}/${name}]]
                                 COMMAND_ERROR_IS_FATAL ANY)" ${ARGN})
   install(FILES "${generated}/${name}" DESTINATION "${folder}" ${ARGN})
 endfunction()
 
 function(cudapick_install_help data)
-  if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
+  if(NOT WIN32 AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))
     cudapick_install_output("${data}/man/man1/cudapick.1" __manual ${ARGN})
     cudapick_install_output("${data}/bash-completion/completions/cudapick" "completions bash" ${ARGN})
     cudapick_install_output("${data}/zsh/site-functions/_cudapick" "completions zsh" ${ARGN})
