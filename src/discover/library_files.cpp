@@ -1,6 +1,7 @@
 #include "discover/library_files.hpp"
 
 #include "catalog/file_names.hpp"
+#include "catalog/runtime_libraries.hpp"
 #include "os/system.hpp"
 
 namespace cudapick {
@@ -16,6 +17,7 @@ std::string soname_ending(const Path& file) {
 
 Version version_in_file_name(const Path& file) {
   const std::string name = file.filename().string();
+  if (k_on_windows) return parse_library_name(name).value_or(LibraryName{}).version;
   const size_t at = name.find(".so.");
   return at == std::string::npos ? Version{} : Version::parse(name.substr(at + 4)).value_or(Version{});
 }

@@ -45,7 +45,8 @@ std::vector<const Toolkit*> toolkits_in(const Examination& examination) {
   auto toolkits = examination.needs.toolkits.empty() ? pointers_to(examination.inventory.toolkits)
                                                      : pinned_toolkits(examination.inventory, examination.needs).parts;
   sort_toolkits(toolkits);
-  std::ranges::stable_partition(toolkits, [](const Toolkit* toolkit) { return !toolkit->msbuild_dir.empty(); });
+  std::stable_partition(toolkits.begin(), toolkits.end(),
+                        [](const Toolkit* toolkit) { return !toolkit->msbuild_dir.empty(); });
   std::vector<Version> releases;
   std::erase_if(toolkits, [&](const Toolkit* toolkit) {
     if (!toolkit->defects.empty() || has(releases, toolkit->version.release())) return true;
@@ -67,7 +68,8 @@ Gap compare(Machine& machine, const Compiler& toolset, const Toolkit& toolkit) {
   Gap gap{toolset.studio, &toolkit, folder_for(toolset), machine.children(toolkit.msbuild_dir)};
   std::erase_if(gap.sources, [&](const Path& file) { return !machine.is_file(file); });
   // CMake and MSBuild go by the props file, so the others must be there before it is.
-  std::ranges::stable_partition(gap.sources, [&](const Path& file) { return file.filename() != props_name(toolkit); });
+  std::stable_partition(gap.sources.begin(), gap.sources.end(),
+                        [&](const Path& file) { return file.filename() != props_name(toolkit); });
   for (const Path& source : gap.sources) {
     const auto present = machine.read(gap.folder / source.filename());
     if (present != machine.read(source)) (present ? gap.outdated : gap.missing).push_back(source.filename().string());
