@@ -10,7 +10,8 @@ namespace cudapick {
 namespace {
 
 std::string_view without_lib(std::string_view name) {
- return name.starts_with("lib") && !name.ends_with(".h") ? name.substr(3) : name; }
+  return name.starts_with("lib") && !name.ends_with(".h") ? name.substr(3) : name;
+}
 
 /// The library that each telling header stands for.
 const std::map<std::string, std::string, std::less<>>& telling_headers() {
