@@ -65,5 +65,7 @@ def python(windows, conda_part):
     """The real one, on PATH. Gives its folder as Linux sees it."""
     windows.link_tree(PYTHON, conda_part("python"))
     windows.link_tree(PYTHON + r"\Lib\site-packages", part("setuptools"))
+    # `platform` would ask Wine's WMI, which sometimes never answers.
+    windows.path(PYTHON + r"\DLLs\_wmi.pyd").unlink()
     windows.variables["Path"] += rf";{PYTHON};{PYTHON}\Scripts"
     return windows.path(PYTHON)

@@ -38,6 +38,7 @@ def package(windows, python):
     linked(windows, PACKAGES + r"\fast\_kernels.pyd", *flags)
     windows.write(PACKAGES + r"\fast\__init__.py", "from . import _kernels\n")
     windows.write(PACKAGES + r"\fast-1.0.dist-info\METADATA", "Name: fast\nVersion: 1.0\n")
+    windows.write(PACKAGES + r"\fast-1.0.dist-info\INSTALLER", "pip\n")
     windows.write(PACKAGES + r"\fast-1.0.dist-info\RECORD", "fast/__init__.py,,\r\nfast/_kernels.pyd,,\r\n")
 
 
