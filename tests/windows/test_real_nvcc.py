@@ -138,6 +138,8 @@ def test_a_torch_extension_with_cudapick_from_its_wheel(windows, real_toolkit, p
     windows.link_tree(PYTHON + r"\Lib\site-packages", part("torch"))
     windows.variables["Path"] += ";" + real_tools("ninja")
     windows.write(HOME + r"\setup.py", TORCH)
+    windows.variables["KMP_AFFINITY"] = "disabled"  # Wine lacks what OpenMP asks about processors.
+    windows.variables["PYTHONUTF8"] = "1"  # Ninja reads as UTF-8 what torch writes in the code page.
     windows.script("cudapick run --arch 86 -- python setup.py build_ext")
     lines = command_lines(windows)
     assert all(r"\14.44.35207\bin" in line[0] for line in lines)
