@@ -10,7 +10,8 @@ const std::vector<ToolRow>& tool_rows() {
   static const std::vector<ToolRow> k_rows = {
       {ToolKind::nvcc, "nvcc"},
       {ToolKind::compiler,
-       "cc c++ gcc g++ clang clang++ *-cc *-c++ *-gcc *-g++ *-clang *-clang++ *gcc-[0-9]* *g++-[0-9]* *clang-[0-9]* "
+       "cc c++ gcc g++ clang clang++ *-linux-*-cc *-linux-*-c++ *-gcc *-g++ *-clang *-clang++ *gcc-[0-9]* *g++-[0-9]* "
+       "*clang-[0-9]* "
        "gcc[0-9]* g++[0-9]*"},
       {ToolKind::cache, "ccache sccache"},
       {ToolKind::linker, "ld ld.bfd ld.gold ld.lld ld.mold mold *-ld *-ld.bfd *-ld.gold ld.lld-*"},

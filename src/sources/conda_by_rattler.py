@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, sys.argv.pop(1))
-import rattler  # type: ignore[import-not-found]
-from rattler.exceptions import SolverError  # type: ignore[import-not-found]
+import rattler
+from rattler.exceptions import SolverError
 
 sys.tracebacklimit = 0
 DOWNLOADS = Path(os.environ["CUDAPICK_DOWNLOADS"])

@@ -220,6 +220,7 @@ def test_the_driver_is_not_a_stub_and_visibility_counts(cudapick, tmp_path):
     assert driver == {
         "cuda": "12.4",
         "library": f"{real}/libcuda.so.1",
+        "status": 0,
         "gpus": [{"name": "Test GPU", "architecture": 86}],
     }
     assert cudapick.json("list", env=env | {"CUDA_VISIBLE_DEVICES": ""})["driver"]["gpus"] == []

@@ -28,7 +28,7 @@ bool is_nvcc(const std::string& value) { return Path(value).is_absolute() && Pat
 /// cudapick sets entries in every folder, so only those of CMake's or the project's own show that CUDA was looked for.
 bool has_looked_for_cuda(const Path& folder) {
   static const Pattern k_entry(
-      R"((?m)^(?://([^\r\n]*)\r?\n)(\w*(?:CUDA|NVCC)\w*:\w+=(?:/|\w:/)|\w+:\w+=[^\n]*(?:/nvcc|cudart)))");
+      R"((?m)^(?://([^\r\n]*)\r?\n)?(\w*(?:CUDA|NVCC)\w*:\w+=(?:/|\w:/)|\w+:\w+=[^\n]*(?:/nvcc|cudart)))");
   const std::vector<Strings> entries = k_entry.find_all(read_file(folder / "CMakeCache.txt", 256 << 20).value_or(""));
   return std::ranges::any_of(entries, [](const Strings& entry) { return entry[0] != k_cmake_entry_mark; });
 }
