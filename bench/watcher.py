@@ -12,7 +12,7 @@ MAKEFILE = """app: $(addsuffix .o,$(basename $(wildcard *.c *.cpp *.cu)))
 %.o: %.cu ; nvcc -c $<
 """
 SOURCES = {
-    "c": "#include <stdio.h>\n#include <stdlib.h>\nint f{0}(int n) {{ return printf(\"%d\", abs(n) + {0}); }}\n",
+    "c": '#include <stdio.h>\n#include <stdlib.h>\nint f{0}(int n) {{ return printf("%d", abs(n) + {0}); }}\n',
     "cpp": "#include <cuda_runtime_api.h>\n#include <vector>\nint f{0}(int n) {{ return std::vector<int>(n).size(); }}\n",
     "cu": "__global__ void f{0}(int* p) {{ *p = {0}; }}\n",
 }

@@ -97,7 +97,7 @@ void prepend_flags(Command& command, const std::string& variable, const Strings&
 std::string without_shims(const std::string& search_path) {
   Strings folders = split_exactly(search_path, k_path_separator);
   // They may be another account's, or another installation's.
-  std::erase_if(folders, [](const Path folder) {
+  std::erase_if(folders, [](const Path& folder) {
     return folder.parent_path().filename() == "shims" &&
            (is_shim(program_file(folder / "cmake")) || is_shim(program_file(folder / "meson")));
   });

@@ -12,7 +12,7 @@ namespace {
 /// The same CUDA as NVIDIA's runtime beside it, which it loads.
 Version release_of_runtime(const std::vector<PythonPackage>& packages, int major) {
   for (const PythonPackage& package : packages) {
-    const Version release = release_of_runtime_wheel(package.name, package.version);
+    Version release = release_of_runtime_wheel(package.name, package.version);
     if (release.major() == major) return release;
   }
   return {{major}};

@@ -17,7 +17,7 @@ Version locked_release(const UvLock& lock, const LockedPackage& package, const F
   std::optional<int> major;
   if (!kind.cuda_package.empty()) major = parse_number(Pattern(kind.cuda_package).first_group(package.name));
   for (const LockedPackage& other : lock) {
-    const Version release = release_of_runtime_wheel(other.name, other.version);
+    Version release = release_of_runtime_wheel(other.name, other.version);
     const auto refers = [&](const LockedName& reference) { return is_meant_by(other, reference); };
     if (release.known() && (major == release.major() || std::ranges::any_of(package.dependencies, refers)))
       return release;

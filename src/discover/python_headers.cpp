@@ -9,7 +9,7 @@ bool has_python_headers(Machine& machine, const PythonEnvironment& python) {
 }
 
 std::string python_headers_remedy(const PythonEnvironment& python, const System& system) {
-  const std::string without_root =
+  std::string without_root =
       formatted("make the environment from a Python that has its headers, as `uv venv --managed-python -p {}` does",
                 python.version);
   const PackageFamily* family = package_family(system);

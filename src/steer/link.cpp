@@ -287,7 +287,7 @@ void steer_link_command(Machine& machine, const Steering& steering, Command& cal
   // After `env` this would give every program a run path.
   if (call.environment.contains("LD_RUN_PATH")) {
     Strings entries = split(call.environment["LD_RUN_PATH"], ":");
-    std::erase_if(entries, [&](const Path entry) {
+    std::erase_if(entries, [&](const Path& entry) {
       return has(steering.needed_run_folders, entry) || entry == steering.runtime_run_folder;
     });
     call.environment["LD_RUN_PATH"] = joined(entries, ":");

@@ -80,7 +80,7 @@ bool is_audit_on(const Environment& environment) {
 
 bool can_watch(const Needs& needs) { return !k_on_windows && !needs.disabled.contains(MechanismKind::watcher); }
 
-WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command,
+WatchedBuild run_watched(Session& session, const Toolchain& toolchain, const Command& command,
                          const CompileObserver& on_compile) {
   const auto start = std::chrono::system_clock::now().time_since_epoch();
   AuditContext context{.machine = session.machine(),

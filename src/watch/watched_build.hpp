@@ -22,7 +22,7 @@ bool is_audit_on(const Environment& environment);
 bool can_watch(const Needs& needs);
 
 /// Runs the user's command, which was given `toolchain`, under the watcher, and judges what it did.
-WatchedBuild run_watched(Session& session, const Toolchain& toolchain, Command command,
+WatchedBuild run_watched(Session& session, const Toolchain& toolchain, const Command& command,
                          const CompileObserver& on_compile = {});
 
 /// Lets the `run` that watches this process count what was seen or changed here. False when there is none.

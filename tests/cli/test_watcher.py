@@ -1,5 +1,6 @@
 """What `run` sees and steers, with two real toolkits. Most programs are in C, which compiles at once."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -150,3 +151,38 @@ def test_each_goes_on_after_a_failure_and_ends_with_a_table(run, tmp_path, other
     rows = {row.split()[1]: row for row in done.stderr.splitlines() if row.startswith("CUDA 12.")}
     assert rows["12.4"].endswith("failed: it exited with status 1")
     assert rows["12.9"].endswith("passed")
+
+
+def cmake_project(folder, body):
+    folder.mkdir(exist_ok=True)
+    (folder / "main.c").write_text(REPORT)
+    (folder / "CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION 3.20)\nproject(app C)\n{body}\n")
+
+
+WITH_RUNTIME = "find_package(CUDAToolkit REQUIRED)\nadd_executable(app main.c)\ntarget_link_libraries(app CUDA::cudart)"
+
+
+def test_an_external_project_gets_the_toolkit_in_a_plain_shell(run, shared, tmp_path):
+    cmake_project(tmp_path / "child", WITH_RUNTIME)
+    child = 'ExternalProject_Add(child SOURCE_DIR ${CMAKE_SOURCE_DIR}/child BINARY_DIR child INSTALL_COMMAND "")'
+    cmake_project(tmp_path, f"include(ExternalProject)\n{child}")
+    run("cmake -B build", status=0)
+    output_of("make", "-C", tmp_path / "build", env=shared.env)
+    assert output_of(tmp_path / "build/child/app") == "12040 12040"
+
+
+def test_a_cmake_that_is_called_by_its_path_follows_a_presets_environment(run, tmp_path, other):
+    cmake_project(tmp_path, WITH_RUNTIME)
+    preset = {"name": "p", "binaryDir": "build", "environment": {"CUDAToolkit_ROOT": str(other)}}
+    (tmp_path / "CMakePresets.json").write_text(json.dumps({"version": 3, "configurePresets": [preset]}))
+    run("/usr/bin/cmake --preset p && /usr/bin/cmake --build build", status=0)
+    assert output_of(tmp_path / "build/app") == "12090 12090"
+
+
+def test_after_env_a_project_without_cuda_is_not_refused_and_gets_no_run_path(shared, tmp_path, other):
+    cmake_project(tmp_path, "add_executable(app plain.c)")
+    (tmp_path / "plain.c").write_text("int main(void) { return 0; }\n")
+    for flags, line in (("", "cmake -B build && make -C build"), (f"--cuda {other}", "cmake --build build")):
+        script = f'eval "$({shared.program} env --shell bash {flags})" && {line}'
+        output_of("bash", "-c", script, env=shared.env, cwd=tmp_path)
+    assert "PATH" not in output_of("readelf", "--dynamic", tmp_path / "build/app")

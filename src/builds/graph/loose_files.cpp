@@ -41,15 +41,13 @@ BuildGraph read_loose_files(const Path& folder) {
   BuildGraph graph;
   const bool is_whole = visit_loose_files(folder, k_most_loose_files, [&](const Path& file) {
     const std::string path = file.generic_string();
-    if (is_object_name(path) || path.ends_with(".a")) {
+    if (is_object_name(path) || path.ends_with(".a") || is_linked_binary(file)) {
       graph[path];
     } else if (file.filename() == ".ninja_deps") {
       // As torch's extensions leave it.
       const std::string log = read_file(file).value_or("");
       for (auto& [output, headers] : headers_in_ninja_log(log))
         graph[(file.parent_path() / output).lexically_normal().generic_string()].headers = std::move(headers);
-    } else if (is_linked_binary(file)) {
-      graph[path];
     }
   });
   if (!is_whole) {

@@ -74,7 +74,7 @@ Path configuration_home(Machine& machine) {
 }  // namespace
 
 Path working_folder(Machine& machine, const PythonCommand& command) {
-  const Path here = machine.real(".");
+  Path here = machine.real(".");
   if (command.tool != PythonTool::uv) return here;
   return tidy_path(here / option_or_variable(machine, command, "directory", "UV_WORKING_DIR"));
 }

@@ -41,7 +41,7 @@ int stand_in(Invocation& invocation) {
   std::vector<Finding> errors;
   const auto start = [&](Command command) {
     command.environment[k_stood_in_variable] = "1";
-    WatchedBuild build = run_watched(session, toolchain.value(), std::move(command));
+    WatchedBuild build = run_watched(session, toolchain.value(), command);
     if (build.tally && !pass_on(*build.tally)) console.report(findings_of(build.tally->notes));
     errors = filtered(build.findings, [](const Finding& finding) { return finding.severity == Severity::error; });
     return build.result;
