@@ -45,6 +45,13 @@ Path build_folder_of(const Strings& command) {
   return {};
 }
 
+Path build_folder_above(const Path& file) {
+  for (Path folder = real_path(file.parent_path()); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (build_system_of(folder) != nullptr) return folder;
+  }
+  return {};
+}
+
 Path project_folder_of(const Strings& command) {
   const std::string tool = tool_of(command);
   if (const Path built = build_folder_of(command); !built.empty())

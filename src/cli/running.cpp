@@ -71,7 +71,11 @@ class Run {
     std::optional<ProcessResult> result = stand_in();
     if (!result) result = run_plainly();
     if (m_tally) {
+      // Only errors follow the closing line.
+      const auto is_minor = [](const Finding& finding) { return finding.severity != Severity::error; };
       m_console.report(findings_of(m_tally->notes));
+      m_console.report(filtered(m_findings, is_minor));
+      std::erase_if(m_findings, is_minor);
       if (result->ending == Ending::exited) m_console.say(closing_line(*m_tally));
       m_tally->notes.replacements.clear();
       pass_on(*m_tally);

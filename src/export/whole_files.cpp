@@ -23,7 +23,10 @@ std::string tcl_quoted(const std::string& text) { return '"' + escaped(text, "\\
 }  // namespace
 
 std::string cmake_text(const Settings& settings) {
-  // As a toolchain file it is read several times, and the folder is put in front once.
+  Strings prefixes;
+  for (const auto& [name, root] : settings.toolchain.handover.library_roots) add_once(prefixes, root.generic_string());
+  add_once(prefixes, settings.root());
+  // As a toolchain file it is read several times, and the folders are put in front once.
   return cmake_script(settings.toolchain.handover) + formatted(R"cmake(
 string(FIND "$ENV{{CMAKE_PREFIX_PATH}}" {0} _cudapick_at)
 if(NOT _cudapick_at EQUAL 0)
@@ -33,7 +36,8 @@ endif()
 # This variable would beat CMAKE_CUDA_HOST_COMPILER.
 unset(ENV{{CUDAHOSTCXX}})
 )cmake",
-                                                               cmake_quoted(settings.root()), k_path_separator);
+                                                               cmake_quoted(joined(prefixes, {&k_path_separator, 1})),
+                                                               k_path_separator);
 }
 
 std::string meson_text(const Settings& settings) {

@@ -113,7 +113,14 @@ std::string cmake_script(const Handover& handover, const Path& project_hook) {
     script += formatted("_cudapick_choose({} {} {})\n", name, type, cmake_quoted(value));
   if (!project_hook.empty()) script += formatted(k_hook_project, cmake_quoted(project_hook.generic_string()));
   script += formatted(k_lead_prefix_path, cmake_quoted(handover.real_root.generic_string()));
-  return script + cmake_flags_script(handover.compile_flags);
+  script += cmake_flags_script(handover.compile_flags);
+  if (!project_hook.empty() || handover.link_flags.empty()) return script;
+  // The project has asked for CUDA itself, so all its links may have the flags.
+  script += k_add_flags;
+  for (const char* kind : {"EXE", "SHARED", "MODULE"})
+    script += formatted("_cudapick_add_flags(CMAKE_{}_LINKER_FLAGS LDFLAGS {})\n", kind,
+                        cmake_quoted(sh_command(handover.link_flags)));
+  return script;
 }
 
 std::string cmake_flags_script(const Strings& flags) {

@@ -102,7 +102,9 @@ class LinkSteerer {
     }
     if (is_nvcc()) append(m_folders, {{m_own / "stubs"}, {m_own}});
     for (const Path& folder : m_steering.system_library_dirs) m_folders.push_back({folder});
-    m_folders.push_back({"/usr/local/lib"});
+    // GNU ld's own.
+    for (const std::string& name : {"lib/" + multiarch_name(), std::string("lib64"), std::string("lib")})
+      append(m_folders, {{"/usr/local/" + name}, {"/usr/" + name}});
   }
 
   Path library_in(const Path& folder, const std::string& name, bool is_static) {

@@ -1,15 +1,11 @@
 #include "watch/folder_check.hpp"
 
-#include "builds/named_folders.hpp"
 #include "catalog/codes.hpp"
 
 namespace cudapick {
 
 // A folder that cannot be audited is no reason to fail its build.
-std::vector<Finding> check_named_folder(AuditContext& context, const Strings& command,
-                                        std::vector<Path>& wrong_files) try {
-  const Path folder = build_folder_of(command);
-  if (folder.empty()) return {};
+std::vector<Finding> check_folder(AuditContext context, const Path& folder, std::vector<Path>& wrong_files) try {
   const AuditReport report = audit_folder(context, folder);
   for (size_t index = 0; index < report.affected.size(); ++index) {
     if (report.findings[index].severity != Severity::error) continue;

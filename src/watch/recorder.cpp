@@ -92,6 +92,12 @@ void Recorder::add_inputs(size_t number, const std::vector<Path>& files, bool is
   }
   // A link that takes nothing of CUDA's can hold no GPU code, so its objects need not be read.
   if (parts.empty() && !is_archive) return;
+  const auto is_unseen = [&](const Path& file) {
+    return !file.string().starts_with("/usr/") && !m_ledger.parts_of(file);
+  };
+  const SeenStep& link = step(number);
+  if (link.links && !link.is_probe && !link.outputs.empty() && std::ranges::any_of(earlier, is_unseen))
+    m_sightings.links_of_unseen.emplace_back(link.outputs[0]);
   for (const Path& file : earlier) {
     for (const Ingredient& part : parts_of_earlier(file)) {
       parts.insert(part);

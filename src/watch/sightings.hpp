@@ -51,6 +51,8 @@ struct Sightings {
   GpuModule images;
   /// For each part that came in with an object of an earlier build, the first such file.
   Ingredients earlier_files;
+  /// Links of CUDA's that took objects which no run saw compiled, so that their headers are not known.
+  std::vector<Path> links_of_unseen;
   /// From launchers and stand-ins.
   Tally told;
 };

@@ -1,5 +1,6 @@
 #include "watch/watched_build.hpp"
 
+#include "builds/named_folders.hpp"
 #include "catalog/codes.hpp"
 #include "catalog/file_names.hpp"
 #include "catalog/findings.hpp"
@@ -40,10 +41,14 @@ Path keep_last_headers(Machine& machine, const Toolchain& toolchain) {
 void separate_opaque_caches(const Toolchain& toolchain, Environment& environment) {
   for (const OpaqueCache& cache : opaque_caches()) {
     const std::string own = value_of(environment, cache.variable);
-    if (own == "off") continue;
+    if (own == "off" || Path(own).filename() == toolchain.handover.steering.stem()) continue;
     const Path parent = own.empty() ? cache_folder(environment) / cache.program : Path(own) / "cudapick";
     environment[cache.variable] = (parent / toolchain.handover.steering.stem()).string();
   }
+}
+
+std::vector<Finding> errors_among(const std::vector<Finding>& findings) {
+  return filtered(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
 /// Make and Ninja then build it again, in any shell, so the next try does not pass for having nothing to do.
@@ -106,21 +111,27 @@ WatchedBuild run_watched(Session& session, const Toolchain& toolchain, const Com
     if (audits) {
       build.findings = std::move(verdict.findings);
       std::ranges::for_each(verdict.wrong_files, mark_out_of_date);
-      ledger.record_errors(key,
-                           filtered(build.findings, [](const Finding& one) { return one.severity == Severity::error; }),
-                           verdict.wrong_files);
+      ledger.record_errors(key, errors_among(build.findings), verdict.wrong_files);
     }
     ledger.record(sightings->steps);
   }
-  // The work was done where the watcher cannot see, or earlier.
-  if (audits && has_succeeded && (!build.tally || build.tally->compiles + build.tally->links == 0)) {
-    append(build.findings, ledger.standing_errors(key));
-    std::vector<Path> wrong_files;
-    const std::vector<Finding> found = check_named_folder(context, command.arguments, wrong_files);
-    append(build.findings, found);
-    // The next build has nothing to do, and must not pass for that.
-    ledger.record_errors(key, filtered(found, [](const Finding& one) { return one.severity == Severity::error; }),
-                         wrong_files);
+  if (audits && has_succeeded && !has_error(build.findings)) {
+    std::set<Path> folders;
+    const bool saw_nothing = !build.tally || build.tally->compiles + build.tally->links == 0;
+    if (saw_nothing) {
+      append(build.findings, ledger.standing_errors(key));
+      folders.insert(build_folder_of(command.arguments));
+    } else {
+      for (const Path& link : sightings->links_of_unseen) folders.insert(build_folder_above(link));
+    }
+    folders.erase(Path());
+    for (const Path& folder : folders) {
+      std::vector<Path> wrong_files;
+      const std::vector<Finding> found = check_folder(context, folder, wrong_files);
+      append(build.findings, saw_nothing ? found : errors_among(found));
+      // The next build has nothing to do, and must not pass for that.
+      ledger.record_errors(key, errors_among(found), wrong_files);
+    }
   }
   for (Finding& finding : build.findings) {
     if (finding.severity == Severity::error && has_succeeded)

@@ -188,18 +188,18 @@ def test_run_fails_for_a_makefile_that_names_another_nvcc_but_not_for_a_copied_b
     rules = f"own:\n\t$(NVCC) src/own.cu -o $@\ncopied:\n\tcp {programs}/new $@\n"
     fake.write(tmp_path / "project/Makefile", f"NVCC = {parts.part('nvidia-12.9')}/bin/nvcc\n{rules}")
     make = ["run", "--cuda", parts.part("nvidia-12.4"), "--", "sh", "-c"]
-    assert "own was compiled by CUDA 12.9, not by CUDA 12.4" in cudapick(*make, "make -C project", status=1).stderr
+    assert "the build used CUDA 12.9, but" in cudapick(*make, "make -C project", status=1).stderr
 
     cudapick(*make, "make -B -C project NVCC=$CUDA_HOME/bin/nvcc own copied", status=0)
     # Both meet the request; and the command outranks the variable.
     cudapick.env["CUDA_HOME"] = str(parts.part("nvidia-12.4"))
-    warned = "warning[pin-not-followed]"
+    warned = "warning[pin-overruled]"
     assert (
         warned
         in cudapick("run", "make", "-B", "-C", "project", f"NVCC={parts.part('nvidia-12.9')}/bin/nvcc", status=0).stderr
     )
     cudapick.env["PATH"] += ":" + cudapick.env.pop("CUDA_HOME") + "/bin"
-    assert warned in cudapick("run", "--cuda", ">=12.4,<13", "make", "-C", "project", "-B", status=0).stderr
+    assert "with CUDA 12.9" in cudapick("run", "--cuda", ">=12.4,<13", "make", "-C", "project", "-B", status=0).stderr
 
 
 @with_real_toolkits

@@ -140,7 +140,8 @@ def test_a_copy_of_the_headers_outside_the_project_is_its_own_affair(cudapick, t
 )
 def test_only_a_flag_that_names_the_toolkit_outranks_its_variable(cudapick, tmp_path, entries, noted, code):
     toolkit = parts.part("nvidia-12.4")
-    fake.write(tmp_path / "out/CMakeCache.txt", f"{entries}CMAKE_CUDA_COMPILER:STRING={toolkit}/bin/nvcc\n")
+    cache = f"{entries}CMAKE_CUDA_COMPILER:STRING={toolkit}/bin/nvcc\nCUDAToolkit_BIN_DIR:PATH={toolkit}/bin\n"
+    fake.write(tmp_path / "out/CMakeCache.txt", cache)
     fake.write(tmp_path / "out/CMakeFiles/cudapick-pins", noted)
     report = cudapick.json("audit", "out", env={"CUDAPICK_CUDA": "13", "CUDA_ROOT": toolkit})
     assert [one for one, _ in verdicts(report)] == ["nothing-built", code]

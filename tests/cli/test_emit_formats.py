@@ -237,12 +237,12 @@ def test_presets_lose_nothing(lab, folder):
     file.chmod(0o600)
     os.symlink(file.name, folder / "CMakeUserPresets.json")
     lab.sh(f"{EMIT} cmake-preset -o .; cudapick emit --cuda 12.4 cmake-preset -o .; cmake --list-presets", folder)
-    after = json.loads(file.read_text())
+    after = json.loads(file.read_text("utf-8-sig"))
     assert (after["version"], list(after["vendor"].items())) == (4, [("z", 1), ("a", [1.5])])
     kept, updated = after["configurePresets"]
     assert kept == mine and updated["inherits"] == "mine" and updated["cacheVariables"]["MINE"] == "1"
     assert "CMAKE_CUDA_COMPILER" in updated["cacheVariables"] and "NCCL_ROOT" not in updated["cacheVariables"]
-    assert file.read_bytes().startswith(b'{\r\n    "version"') and file.stat().st_mode & 0o777 == 0o600
+    assert file.read_bytes().startswith(b'\xef\xbb\xbf{\r\n    "version"') and file.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

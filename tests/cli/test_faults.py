@@ -33,9 +33,11 @@ def small_disk(folder, options="size=8m"):
 
 
 @pytest.mark.slow
-def test_a_full_home_gives_a_right_answer_or_a_clear_error_and_then_recovers(lab, tmp_path):
+def test_a_full_home_gives_a_right_answer_or_a_clear_error_and_then_recovers(lab, program, tmp_path):
     env = {"HOME": "/opt/full"}
-    lab.sh(f"{small_disk('/opt/full')}; cat /dev/zero >/opt/full/filler || true", tmp_path)
+    # The data folder holds a copy of the program.
+    disk = small_disk("/opt/full", f"size={program.stat().st_size + 8_000_000}")
+    lab.sh(f"{disk}; cat /dev/zero >/opt/full/filler || true", tmp_path)
     assert "No space left" in lab.sh("cudapick", tmp_path, env, status=1)
     # Room for a part of the view.
     lab.sh("truncate -s -12k /opt/full/filler; cudapick || true; rm /opt/full/filler", tmp_path, env)

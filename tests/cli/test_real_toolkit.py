@@ -46,7 +46,7 @@ def test_streams_and_status_are_the_commands_own(warm):
     done = warm("run", "sh", "-c", "cat; echo said >&2; exit 42", input="given")
     assert (done.returncode, done.stdout) == (42, "given")
     assert done.stderr.startswith("Found CUDA Toolkit v12.4.131 (using GCC ")
-    assert done.stderr.endswith("\nsaid\n")
+    assert done.stderr.endswith("\nsaid\ncudapick saw no compile or link\n")
     assert warm("run", "--", "sh", "-c", "kill -USR1 $$").returncode == -signal.SIGUSR1
     assert "no such program" in warm("run", "--", "no-such-program", status=127).stderr
 
@@ -63,7 +63,10 @@ def test_run_inside_run_changes_nothing(warm):
     env = {"CUDAPICK_CUDA": "", "CUDA_HOME": "/gone"}
     outer = ["run", "--cuda", warm.root, "--"]
     once = environment_of(warm(*outer, "env", "-0", env=env, status=0))
-    assert once == environment_of(warm(*outer, warm.program, "run", "env", "-0", env=env, status=0))
+    twice = environment_of(warm(*outer, warm.program, "run", "env", "-0", env=env, status=0))
+    # Each has a watcher of its own.
+    assert once.pop("CUDAPICK_WATCH") != twice.pop("CUDAPICK_WATCH")
+    assert once == twice
     assert "LD_LIBRARY_PATH" not in once
     assert "CMAKE_TOOLCHAIN_FILE" not in once
 

@@ -106,9 +106,9 @@ def test_tests_of_the_compiler_and_copied_headers_are_not_blamed(run, tmp_path, 
 
 
 def test_a_failure_is_explained_by_what_was_missed(run):
-    done = run("gcc plain.c -lcusparse", status=1)
-    assert "looked for libcusparse.so" in done.stderr
-    assert "--with cusparse" in done.stderr
+    done = run("gcc plain.c -lcudss", status=1)
+    assert "looked for libcudss.so" in done.stderr
+    assert "--with cudss" in done.stderr
 
 
 def test_sanitized_and_32_bit_programs_start_in_silence(run, tmp_path):
@@ -119,13 +119,13 @@ def test_sanitized_and_32_bit_programs_start_in_silence(run, tmp_path):
 
 
 def test_a_process_that_outlives_run_is_left_alone(run, tmp_path):
-    later = "until [ -e go ]; do sleep 0.05; done; gcc -c main.c -nostdinc 2>said; gcc plain.c 2>>said; touch done"
+    later = "until [ -e go ]; do sleep 0.05; done; gcc plain.c 2>said; touch done"
     run(f"({later}) >/dev/null 2>&1 &", status=0)
     (tmp_path / "go").touch()
     deadline = time.monotonic() + 120
     while not (tmp_path / "done").exists() and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert "cudapick" not in (tmp_path / "said").read_text()
+    assert (tmp_path / "said").read_text() == ""
     assert os.access(tmp_path / "a.out", os.X_OK)
 
 
@@ -137,9 +137,10 @@ def test_arch_governs_and_the_closing_line_says_how(run, tmp_path):
 
 def test_the_project_file_of_a_named_folder_is_followed(shared, tmp_path, other):
     (tmp_path / "p").mkdir()
-    (tmp_path / "p/cudapick.toml").write_text(f'cuda = "{other}"\n')
+    (tmp_path / "p/cudapick.toml").write_text('cuda = "12.9"\n')
     (tmp_path / "p/Makefile").write_text("all: ; nvcc --version\n")
-    done = shared("run", "--", "make", "-C", "p", cwd=tmp_path, env={"CUDAPICK_CUDA": ""}, status=0)
+    env = {"CUDAPICK_CUDA": "", "PATH": f"{parts.part('nvidia-12.4')}/bin:{other}/bin:/usr/bin:/bin"}
+    done = shared("run", "--", "make", "-C", "p", cwd=tmp_path, env=env, status=0)
     assert "release 12.9" in done.stdout
 
 

@@ -35,6 +35,7 @@ BuildGraph read_makefile_graph(const Path& folder) {
     const Path working_folder = target.parent_path().parent_path();
     for (const std::string& line : lines_of(read_file(target / "link.txt").value_or(""))) {
       Strings words = expanded_words(line, working_folder);
+      if (words.size() > 3 && words[1] == "__link") words.erase(words.begin(), words.begin() + 3);
       const std::string output = take_output(words);
       if (output.empty()) continue;
       BuildStep& step = graph[(working_folder / output).lexically_normal().generic_string()];
