@@ -5,7 +5,7 @@
 namespace cudapick {
 
 // A folder that cannot be audited is no reason to fail its build.
-std::vector<Finding> check_folder(AuditContext context, const Path& folder, std::vector<Path>& wrong_files) try {
+std::vector<Finding> check_folder(const AuditContext& context, const Path& folder, std::vector<Path>& wrong_files) try {
   const AuditReport report = audit_folder(context, folder);
   for (size_t index = 0; index < report.affected.size(); ++index) {
     if (report.findings[index].severity != Severity::error) continue;
