@@ -18,7 +18,7 @@ def main() -> None:
                 "Meson setup": lambda: bench.run(["meson", "setup", "out"]),
                 "refusal by the version bounds": lambda: bench.cold([PROGRAM, "--host", too_new], status=1),
                 "first, proved answer": lambda: bench.cold([PROGRAM]),
-                "fresh configure under run": lambda: bench.run([PROGRAM, "run", "--", *bench.configure]),
+                "fresh configure under run": lambda: bench.warm([PROGRAM, "run", "--", *bench.configure], 1),
             }
         )
         times["repeated answer"] = bench.warm([PROGRAM])

@@ -1,6 +1,7 @@
 """What the benchmarks share: a real toolkit, a clean environment, and a fresh CMake configure to compare with."""
 
 import contextlib
+import random
 import re
 import shutil
 import statistics
@@ -84,10 +85,16 @@ class Bench:
         return int((self.folder / "calls").read_text().split()[-2])
 
 
-def in_turns(jobs: Mapping[str, Callable[[], float]], rounds: int = 9) -> dict[str, float]:
-    """Medians. The jobs take turns, so that a drift in the machine's speed touches all alike."""
-    samples = [{name: job() for name, job in jobs.items()} for _ in range(rounds)]
-    return {name: statistics.median(sample[name] for sample in samples) for name in jobs}
+def in_turns(jobs: Mapping[str, Callable[[], float]], rounds: int = 15) -> dict[str, float]:
+    """The first job's median time, and for each other that time by the median of its ratios within a round.
+
+    A shared machine's speed drifts by more than the margins measured here, so only neighbours in time are compared.
+    """
+    order = random.Random(0)
+    samples = [{name: jobs[name]() for name in order.sample(list(jobs), len(jobs))} for _ in range(rounds)]
+    first = next(iter(jobs))
+    baseline = statistics.median(sample[first] for sample in samples)
+    return {name: baseline * statistics.median(sample[name] / sample[first] for sample in samples) for name in jobs}
 
 
 def show(times: dict[str, float], baseline: float) -> None:

@@ -90,7 +90,7 @@ Path root_with_lib(Machine& machine, const Path& root) {
   tree.link("lib", root / "lib64");
   for (const Path& entry : machine.children(root)) tree.link(entry.filename(), entry);
   Path folder = machine.data_folder() / "roots" / tree.fingerprint().substr(0, 12);
-  tree.realise(machine, folder);
+  tree.realise(folder);
   return folder;
 }
 

@@ -1,7 +1,5 @@
 #include "handover/file_tree.hpp"
 
-#include <set>
-
 #include "os/file_lock.hpp"
 
 namespace cudapick {
@@ -29,11 +27,16 @@ std::string FileTree::fingerprint() const {
   return digest(all);
 }
 
-void FileTree::realise(Machine& machine, const Path& root) const {
+std::set<Path> FileTree::folders() const {
   std::set<Path> folders = {Path()};
   for (const auto& [path, entry] : m_entries) {
     for (Path parent = path.parent_path(); folders.insert(parent).second;) parent = parent.parent_path();
   }
+  return folders;
+}
+
+void FileTree::realise(const Path& root) const {
+  const std::set<Path> folders = this->folders();
   const FileLock lock(Path(root).concat(".lock"));
   // Parents come first, so a link that stands where a folder belongs is gone before anything is written through it.
   for (const Path& folder : folders) {
@@ -54,7 +57,10 @@ void FileTree::realise(Machine& machine, const Path& root) const {
       write_file(path, entry.text, entry.executable);
     }
   }
-  for (const Path& folder : folders) machine.watch(root / folder);
+}
+
+void FileTree::watch(Machine& machine, const Path& root) const {
+  for (const Path& folder : folders()) machine.watch(root / folder);
   for (const auto& [name, entry] : m_entries) {
     if (entry.target.empty()) machine.watch(root / name);
   }
@@ -64,12 +70,14 @@ Path generated_file(Machine& machine, const std::string& extension, const std::s
   return machine.data_folder() / "settings" / (digest(text).substr(0, 16) + extension);
 }
 
+void write_generated_file(const Path& file, const std::string& text) {
+  const FileLock lock(file.parent_path() / ".lock");
+  if (read_file(file) != text) write_file(file, text);
+}
+
 Path keep_generated_file(Machine& machine, const std::string& extension, const std::string& text) {
   Path file = generated_file(machine, extension, text);
-  {
-    const FileLock lock(file.parent_path() / ".lock");
-    if (read_file(file) != text) write_file(file, text);
-  }
+  write_generated_file(file, text);
   machine.watch(file);
   return file;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "machine/machine.hpp"
 
@@ -25,9 +26,13 @@ class FileTree {
   [[nodiscard]] std::string fingerprint() const;
 
   /// Makes `root` hold exactly this. What is right already is not touched, so builds that use it meanwhile go on.
-  void realise(Machine& machine, const Path& root) const;
+  void realise(const Path& root) const;
+  /// Makes the current answer depend on what `realise` wrote.
+  void watch(Machine& machine, const Path& root) const;
 
  private:
+  [[nodiscard]] std::set<Path> folders() const;
+
   struct Entry {
     Path target;
     std::string text;
@@ -39,6 +44,8 @@ class FileTree {
 /// The place in the data folder of a file that is named after its contents.
 Path generated_file(Machine& machine, const std::string& extension, const std::string& text);
 /// Writes it, unless it is there.
+void write_generated_file(const Path& file, const std::string& text);
+/// Both, and watches it.
 Path keep_generated_file(Machine& machine, const std::string& extension, const std::string& text);
 
 }  // namespace cudapick

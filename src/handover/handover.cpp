@@ -13,17 +13,19 @@ HandoverPlan plan_handover(Machine& machine, const Toolchain& toolchain, const M
 }
 
 void write_plan(Machine& machine, const HandoverPlan& plan) {
-  for (const auto& [root, tree] : plan.folders) tree.realise(machine, root);
-  for (const auto& [file, text] : plan.files) keep_generated_file(machine, file.extension().string(), text);
-  if constexpr (k_on_windows) {
-    for (const Path& copy : plan.program_copies) {
-      const FileLock lock(copy.parent_path().concat(".lock"));
+  for (const auto& [root, tree] : plan.folders) tree.realise(root);
+  for (const auto& [file, text] : plan.files) write_generated_file(file, text);
+  for (const Path& copy : plan.program_copies) {
+    const FileLock lock(copy.parent_path().concat(".lock"));
+    if constexpr (k_on_windows)
       windows::write_shim(copy.parent_path(), copy.stem().string(), machine.program());
-    }
-    for (const Path& copy : plan.program_copies) machine.watch(copy.parent_path());
-  } else {
-    for (const Path& copy : plan.program_copies) keep_program_copy(machine, copy);
+    else
+      keep_program_copy(machine, copy);
   }
+  // Last, since watching a new file waits for the clock's next tick.
+  for (const auto& [root, tree] : plan.folders) tree.watch(machine, root);
+  for (const auto& [file, text] : plan.files) machine.watch(file);
+  for (const Path& copy : plan.program_copies) machine.watch(k_on_windows ? copy.parent_path() : copy);
 }
 
 Handover without_link_variables(Handover handover) {

@@ -39,7 +39,8 @@ Path write_build_launcher(Machine& machine, const Handover& handover, const Path
   const Path folder = machine.data_folder() / "builders" / digest(script).substr(0, 12);
   FileTree tree;
   tree.write(builder.filename(), script, true);
-  tree.realise(machine, folder);
+  tree.realise(folder);
+  tree.watch(machine, folder);
   return folder / builder.filename();
 }
 

@@ -55,14 +55,18 @@ Function next(Function& known, const char* name) {
 bool is_listed(const char* patterns, const char* path, size_t length) {
   const auto* slash = static_cast<const char*>(memrchr(path, '/', length));
   const char* start = slash == nullptr ? path : slash + 1;
+  const auto name_size = static_cast<size_t>(path + length - start);
   std::array<char, 64> name{};
-  if (static_cast<size_t>(path + length - start) >= name.size()) return false;
-  memcpy(name.data(), start, static_cast<size_t>(path + length - start));
+  if (name_size >= name.size()) return false;
+  memcpy(name.data(), start, name_size);
   while (*patterns != '\0') {
     const size_t size = strcspn(patterns, " ");
-    std::array<char, 64> pattern{};
-    if (size < pattern.size()) memcpy(pattern.data(), patterns, size);
-    if (fnmatch(pattern.data(), name.data(), 0) == 0) return true;
+    if (size == name_size && memcmp(patterns, start, size) == 0) return true;
+    // fnmatch is slow in a UTF-8 locale, and a compiler opens thousands of headers.
+    if (std::array<char, 64> pattern{}; size < pattern.size() && memchr(patterns, '*', size) != nullptr) {
+      memcpy(pattern.data(), patterns, size);
+      if (fnmatch(pattern.data(), name.data(), 0) == 0) return true;
+    }
     patterns += size + (patterns[size] == ' ' ? 1 : 0);
   }
   return false;

@@ -34,7 +34,7 @@ Path keep_last_headers(Machine& machine, const Toolchain& toolchain) {
     if (is_dedicated ? name != "CL" : is_toolkit_file(name)) tree.link(name, source / name);
   }
   tree.write("~whole", "");
-  tree.realise(machine, folder);
+  tree.realise(folder);
   return folder;
 }
 

@@ -5,7 +5,6 @@
 #include "catalog/titles.hpp"
 #include "discover/nvcc_location.hpp"
 #include "handover/view.hpp"
-#include "os/file_lock.hpp"
 #include "util/quoting.hpp"
 
 namespace cudapick {
@@ -38,12 +37,8 @@ Path program_copy(Machine& machine) {
 }
 
 void keep_program_copy(Machine& machine, const Path& copy) {
-  if (!is_file(copy)) {
-    const FileLock lock(copy.parent_path().concat(".lock"));
-    const auto bytes = is_file(copy) ? std::nullopt : read_file(machine.program(), k_largest_program);
-    if (bytes) write_file(copy, *bytes, true);
-  }
-  machine.watch(copy);
+  if (is_file(copy)) return;
+  if (const auto bytes = read_file(machine.program(), k_largest_program)) write_file(copy, *bytes, true);
 }
 
 std::string launcher_script(const Toolchain& toolchain, const Path& program, const Path& steering_file) {

@@ -36,11 +36,12 @@ class PosixTrial : public TrialRunner {
     TrialFailure failure;
     TrialFailure limitation;
     TrialFailure nvcc_link;
-    for_each_in_parallel(3, [&](size_t lane) {
+    const auto run_lane = [&](size_t lane) {
       if (lane == 0) failure = build_and_start_program();
       if (lane == 1) limitation = compile_headers();
       if (lane == 2) nvcc_link = link_by_nvcc();
-    });
+    };
+    for_each_in_parallel(3, run_lane, Jobs::busy);
     if (is_fatal(limitation)) nvcc_link.reset();
     // What nvcc cannot compile or link, no other project compiler or library would mend.
     if (is_fatal(limitation) && (!failure || failure->blame != Blame::toolkit)) failure = limitation;

@@ -57,7 +57,7 @@ std::string keep_watcher_library(Machine& machine) {
       tree.write("aarch64" / name, empty_library<Elf64_Ehdr, Elf64_Phdr, Elf64_Dyn>(ELFCLASS64, EM_AARCH64));
     tree.write("i686" / name, empty_library<Elf32_Ehdr, Elf32_Phdr, Elf32_Dyn>(ELFCLASS32, EM_386));
     tree.link("i586", "i686");
-    tree.realise(machine, folder);
+    tree.realise(folder);
   }
   // glibc's loader fills in the processor. musl's does not, and then passes over the library in silence.
   return (folder / "$PLATFORM" / name).string();
