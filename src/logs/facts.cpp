@@ -1,5 +1,6 @@
 #include "catalog/codes.hpp"
 #include "logs/lazy_pattern.hpp"
+#include "logs/squeeze.hpp"
 #include "logs/verdict.hpp"
 
 namespace cudapick {
@@ -123,15 +124,19 @@ std::vector<FactRule> fact_rules() {
 }  // namespace
 
 std::map<std::string, std::string> facts_in(const Sighting& sighting) {
-  Strings lines = {sighting.line};
-  lines.insert(lines.end(), sighting.lines_before.rbegin(), sighting.lines_before.rend());
+  const bool is_clue = sighting.rule->weight == Weight::clue;
+  // A clue's own line holds its fact.
+  Strings lines = is_clue ? Strings() : readable_lines(sighting.text_before);
+  lines.push_back(sighting.line);
+  std::ranges::reverse(lines);
   const std::string nearest_first = joined(lines, "\n");
   std::map<std::string, std::string> facts;
   const std::map<Source, std::string_view> texts = {
       {Source::squeezed, sighting.squeezed}, {Source::line, sighting.line}, {Source::lines, nearest_first}};
   static const std::vector<FactRule> k_rules = fact_rules();
   for (const FactRule& rule : k_rules) {
-    if (facts.contains(rule.name) || !(rule.meanings.empty() || has(rule.meanings, sighting.rule->meaning))) continue;
+    if (is_clue && sighting.rule->meaning.phrase != rule.name) continue;
+    if (!(rule.meanings.empty() || has(rule.meanings, sighting.rule->meaning)) || facts.contains(rule.name)) continue;
     if (std::string value = rule.pattern->first_group(texts.at(rule.source)); !value.empty())
       facts[rule.name] = std::move(value);
   }

@@ -105,6 +105,7 @@ size_t piece_length(std::string_view text) {
 size_t escape_length(std::string_view text) {
   size_t start = 0;
   if (text[0] != '[') {
+    if (text[0] != '\033' && text[0] != '^' && text[0] != '\\') return 0;
     for (const std::string_view spelling : {"\033"sv, "^["sv, "\\033"sv, "\\x1b"sv, "\\u001b"sv}) {
       if (text.starts_with(spelling)) start = spelling.size();
     }

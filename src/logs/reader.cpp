@@ -43,7 +43,7 @@ void quote(std::string_view text, size_t start, size_t end, Sighting& sighting) 
   sighting.line = (from > line_start ? "..." : "") + joined(readable_lines(text.substr(from, to - from)), " ") +
                   (to < line_end ? "..." : "");
   const size_t reach = std::min(from, k_context_size);
-  sighting.lines_before = readable_lines(text.substr(from - reach, reach));
+  sighting.text_before = text.substr(from - reach, reach);
 }
 
 }  // namespace
@@ -80,16 +80,20 @@ struct LogReader::State {
         speaks_of_cuda || contains(squeezed, "cuda") || contains(squeezed, "vcc") || contains(squeezed, ".cu.o");
 
     static const Matcher k_matcher(log_rules());
-    std::vector<size_t> origins;
-    for (const Match& match : k_matcher.find(squeezed, from, to, found)) {
-      for (size_t index = origins.empty() ? 0 : 3; index < 3; ++index) {
-        for (const uint32_t origin : squeezed_origins(part(index), is_line_start(index)))
-          origins.push_back(edges[index] + origin);
-      }
-      const size_t start = origins[match.start];
-      const auto lines_within = static_cast<uint64_t>(std::ranges::count(all.substr(searched, start - searched), '\n'));
-      Sighting sighting{match.rule, squeezed_passed + match.start - from, lines_passed + lines_within + 1};
-      quote(all, start, origins[match.end - 1] + 1, sighting);
+    const std::vector<Match> matches = k_matcher.find(squeezed, from, to, found);
+    std::array<std::vector<uint32_t>, 2> origins;
+    if (!matches.empty())
+      origins = {squeezed_origins(part(1), is_line_start(1)), squeezed_origins(part(2), is_line_start(2))};
+    const auto origin = [&](size_t offset) {
+      return offset < to ? searched + origins[0][offset - from] : end + origins[1][offset - to];
+    };
+    uint64_t line_number = lines_passed + 1;
+    size_t line_end = all.find('\n', searched);
+    for (const Match& match : matches) {
+      const size_t start = origin(match.start);
+      for (; line_end < start; line_end = all.find('\n', line_end + 1)) ++line_number;
+      Sighting sighting{match.rule, squeezed_passed + match.start - from, line_number};
+      quote(all, start, origin(match.end - 1) + 1, sighting);
       sighting.squeezed = squeezed.substr(match.start - std::min<size_t>(match.start, 60), 400);
       sightings.push_back(std::move(sighting));
     }

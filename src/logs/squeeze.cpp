@@ -70,12 +70,16 @@ size_t walk(std::string_view text, bool starts_line, Put put) {
 }
 
 std::string without_escapes(std::string_view line) {
-  std::string plain;
-  while (!line.empty()) {
-    const size_t escape = escape_length(line);
-    if (escape == 0 && (static_cast<unsigned char>(line[0]) >= ' ' || line[0] == '\t')) plain += line[0];
-    line.remove_prefix(std::max<size_t>(escape, 1));
+  std::string plain(line);
+  char* out = plain.data();
+  const char* const table = k_squeezed.data();
+  for (const char* in = line.data(), *end = in + line.size(); in < end;) {
+    const auto letter = static_cast<unsigned char>(*in);
+    const size_t escape = table[letter] == k_special ? escape_length({in, end}) : 0;
+    if (escape == 0 && (letter >= ' ' || letter == '\t')) *out++ = *in;
+    in += escape > 0 ? escape : 1;
   }
+  plain.resize(static_cast<size_t>(out - plain.data()));
   return plain;
 }
 
@@ -94,10 +98,12 @@ size_t squeeze(std::string_view text, bool starts_line, std::string& squeezed) {
 }
 
 std::vector<uint32_t> squeezed_origins(std::string_view text, bool starts_line) {
-  std::vector<uint32_t> origins;
-  walk(text, starts_line, [&](char letter, size_t offset) {
-    if (letter != k_dropped) origins.push_back(static_cast<uint32_t>(offset));
+  std::vector<uint32_t> origins(text.size());
+  uint32_t* out = origins.data();
+  walk(text, starts_line, [&out](char letter, size_t offset) {
+    if (letter != k_dropped) *out++ = static_cast<uint32_t>(offset);
   });
+  origins.resize(static_cast<size_t>(out - origins.data()));
   return origins;
 }
 

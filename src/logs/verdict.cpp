@@ -88,10 +88,7 @@ LogReport weigh(std::vector<Sighting> sightings, bool speaks_of_cuda) {
     Symptom symptom = symptom_of(sighting);
     symptom.facts = facts_in(sighting);
     for (const Sighting& clue : sightings) {
-      if (clue.rule->weight != Weight::clue) continue;
-      const auto facts = facts_in(clue);
-      if (const auto fact = facts.find(std::string(clue.rule->meaning.phrase)); fact != facts.end())
-        symptom.facts.insert(*fact);
+      if (clue.rule->weight == Weight::clue) symptom.facts.merge(facts_in(clue));
     }
     report.symptoms.push_back(std::move(symptom));
   }

@@ -12,8 +12,8 @@ struct Sighting {
   uint64_t position = 0;
   uint64_t line_number = 0;
   std::string line;
-  /// The lines up to the message's own.
-  Strings lines_before;
+  /// What comes before its line, as it is in the log.
+  std::string text_before;
   /// The squeezed text from a little before the anchor on.
   std::string squeezed;
 };
@@ -21,7 +21,7 @@ struct Sighting {
 /// Decides which of the messages in a log are to blame, and in which order.
 LogReport weigh(std::vector<Sighting> sightings, bool speaks_of_cuda);
 
-/// The versions and paths in and near a message.
+/// The versions and paths in and near a message. A clue gives only the one that it is named for.
 std::map<std::string, std::string> facts_in(const Sighting& sighting);
 
 }  // namespace cudapick
