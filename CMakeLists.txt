@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(cudapick VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Picks, proves and hands over a CUDA toolchain")
+project(cudapick VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Picks, proves and hands over a CUDA toolchain")
 
 option(CUDAPICK_TESTS "Build the unit tests" OFF)
 option(CUDAPICK_PRECOMPILE "Use a precompiled header" ON)
