@@ -117,7 +117,9 @@ Compiler examine_afresh(Machine& machine, const Path& program, const Strings& fl
   }
   if (compiler.family == Family::clang) {
     static const Pattern k_gpu(R"re("-target-cpu" "sm_(\d+)")re");
-    const ProcessResult plan = run({"-###", "-x", "cuda", "-nocudainc", "-nocudalib", "-c", "/dev/null"});
+    // For a whole compile Clang makes a temporary folder, and leaves it.
+    const ProcessResult plan =
+        run({"-###", "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-device-only", "-S", "/dev/null"});
     compiler.default_architecture = parse_number(k_gpu.first_group(plan.errors)).value_or(0);
   }
   // Debian's script only chooses among the installed compilers.

@@ -1,5 +1,7 @@
 """Which compilers and toolkits the variables and modules lead to, on made-up trees."""
 
+import shutil
+
 import fake_toolkits as fake
 import pytest
 
@@ -39,3 +41,11 @@ def test_only_an_mpi_wrapper_that_can_be_steered_is_seen_through(cudapick, tmp_p
 def test_a_project_file_names_no_program_as_the_compiler(cudapick, tmp_path):
     fake.write(tmp_path / "cudapick.toml", 'compiler = "./clang++"\n')
     assert "never programs" in cudapick(status=2).stderr
+
+
+@pytest.mark.skipif(not shutil.which("clang++-14"), reason="there is no Clang")
+def test_probing_clang_leaves_no_temporary_file(cudapick, tmp_path):
+    (tmp_path / "temporary").mkdir()
+    compilers = cudapick.json("list", env={"TMPDIR": tmp_path / "temporary"})["compilers"]
+    assert [entry for entry in compilers if entry["family"] == "clang" and entry["default_architecture"] > 0]
+    assert list((tmp_path / "temporary").iterdir()) == []
