@@ -16,21 +16,16 @@ constexpr std::string_view k_read_clang_arguments =
 #include "handover/clang_launcher.sh.inc"
     ;
 
-/// `plain` runs a command that compiles no CUDA.
-std::string clang_script(const Toolchain& toolchain, const Path& root, const Strings& plain) {
+/// `plain` runs a command that compiles no CUDA, and `cuda` any other.
+std::string clang_script(const Toolchain& toolchain, const Path& root, const Strings& plain, const Strings& cuda) {
   // The versions are here so that ccache, which looks at this file, sees an upgrade.
   std::string script = formatted("#!/bin/sh\n# {} with CUDA {}. Written by cudapick; works without it.\n{}",
                                  title(toolchain.host), toolchain.toolkit.version, k_read_clang_arguments);
   script += formatted("[ -n \"$cp_is_cuda\" ] || exec {} \"$@\"\n", sh_command(plain));
-  if (!toolchain.architectures.empty()) {
-    script += formatted("[ -n \"$cp_has_arch\" ] || set -- {} \"$@\"\n",
-                        sh_command(clang_architecture_flags(toolchain.architectures)));
-  }
   // Clang takes the last. The machine's default toolkit gives way, and any other is the project's own choice.
   script += formatted("case ${{cp_root%/}} in {}) set -- \"$@\" {} ;; esac\n", joined(texts_of(default_roots()), " | "),
                       sh_quoted("--cuda-path=" + root.string()));
-  return script + formatted("exec {} {} \"$@\"\n", sh_quoted(toolchain.host.cxx.string()),
-                            sh_command(clang_cuda_flags(toolchain, root)));
+  return script + formatted("exec {} \"$@\"\n", sh_command(cuda));
 }
 
 }  // namespace
@@ -50,11 +45,15 @@ Strings clang_architecture_flags(const std::vector<Architecture>& architectures)
   return flags;
 }
 
-Path plan_clang_launchers(Machine& machine, const Toolchain& toolchain, HandoverPlan& plan, VariableEdits& edits) {
+Path plan_clang_launchers(Machine& machine, const Toolchain& toolchain, Strings lead, HandoverPlan& plan,
+                          VariableEdits& edits) {
   const Compiler& clang = toolchain.host;
+  Strings cuda = std::move(lead);
+  cuda.push_back(clang.cxx.string());
+  append(cuda, clang_cuda_flags(toolchain, plan.handover.real_root));
   FileTree tree;
   const auto add = [&](const Path& file, const Strings& plain) {
-    tree.write(file, clang_script(toolchain, plan.handover.real_root, plain), true);
+    tree.write(file, clang_script(toolchain, plan.handover.real_root, plain, cuda), true);
   };
   // CMake links with it too, which needs the flags that came with its name.
   Strings own = {clang.cxx.string()};

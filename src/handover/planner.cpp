@@ -30,7 +30,7 @@ HandoverPlan HandoverPlanner::plan() {
 void HandoverPlanner::arrange_clang() {
   m_handover.clang = m_toolchain.host.cxx;
   if (!enabled(MechanismKind::launcher)) return;
-  m_handover.clang = plan_clang_launchers(m_machine, m_toolchain, m_plan, m_edits);
+  m_handover.clang = plan_clang_launchers(m_machine, m_toolchain, lead_for_clang(), m_plan, m_edits);
   report(MechanismKind::launcher, formatted("{} gives Clang the toolkit for CUDA files", m_handover.clang),
          "Clang reads no variable that names one");
 }

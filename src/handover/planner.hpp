@@ -22,6 +22,8 @@ class HandoverPlanner {
   /// Views, and what links need.
   virtual void arrange_files() = 0;
   virtual void add_stand_ins() = 0;
+  /// The words before Clang's that give a CUDA compile its architectures.
+  virtual Strings lead_for_clang() { return {}; }
 
   [[nodiscard]] bool enabled(MechanismKind kind) const { return !m_disabled.contains(kind); }
   void report(MechanismKind kind, std::string action, std::string reason);

@@ -7,11 +7,11 @@
 
 namespace cudapick {
 
-/// Gives an nvcc command that names no architecture the toolchain's. Where those were asked for, they govern: the
-/// command's own targets of an asked architecture stay, missing ones are added, and the rest are dropped.
+/// Gives a CUDA command of nvcc or Clang that names no architecture the toolchain's. Where those were asked for, they
+/// govern: the command's own targets of an asked architecture stay, missing ones are added, and the rest are dropped.
 void steer_architectures(const Steering& steering, CommandLine& command, Notes& notes);
 
-/// The code that an nvcc command makes. Empty when it leaves that to nvcc.
+/// The code that such a command may make. Empty when it leaves that to the compiler.
 GpuModule images_made_by(const CommandLine& command);
 
 }  // namespace cudapick

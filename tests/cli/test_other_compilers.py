@@ -68,6 +68,16 @@ def test_clang_builds_a_cmake_project_later_in_a_plain_shell(cudapick, tmp_path)
     assert "in nvcc's place" in again.stderr
 
 
+def test_asked_architectures_govern_a_cmake_projects_list_under_clang(cudapick, tmp_path):
+    request = ["--cuda", parts.part("forclang-12.4"), "--compiler", parts.part("clang-18.1") / "bin/clang++"]
+    with open(tmp_path / "CMakeLists.txt", "a") as lists:
+        lists.write("set_property(TARGET app PROPERTY CUDA_ARCHITECTURES 70 80)\n")
+    done = cudapick("run", *request, "--arch", "80,86", "--", "sh", "-c", "cmake -B b && cmake --build b", status=0)
+    assert done.stderr.endswith("; dropped sm_70; added sm_86\n")
+    subprocess.run(["cmake", "--build", "b", "--clean-first"], cwd=tmp_path, env=cudapick.env, check=True)
+    assert cudapick.json("audit", "b/app")["binaries"][0]["sass"] == ["sm_80", "sm_86"]
+
+
 def test_clang_is_told_that_a_toolkit_lacks_curand(cudapick):
     request = ["--cuda", parts.part("nvidia-12.4"), "--compiler", parts.part("clang-18.1") / "bin/clang++"]
     finding = cudapick.json(*request, status=1)["findings"][0]

@@ -53,10 +53,10 @@ class Steered : public MemoryMachine {
     return shown(command.result());
   }
 
-  std::string governed(const std::string& asked, const std::string& words) {
+  std::string governed(const std::string& asked, const std::string& words, Dialect dialect = Dialect::nvcc) {
     m_steering.architectures = parse_architectures(asked).value().named;
     m_steering.architectures_govern = true;
-    CommandLine command = read(Dialect::nvcc, words);
+    CommandLine command = read(dialect, words);
     steer_architectures(m_steering, command, m_notes);
     return replaced(joined(command.result(), " "), "-gencode=arch=compute_", "+");
   }
@@ -159,6 +159,23 @@ TEST_F(Steered, LinkTimeOptimisationKeepsItsForm) {
   EXPECT_EQ(governed("80,86", "-dc -dlto a.cu"), "+80,code=lto_80 +86,code=lto_86 -dc a.cu");
   EXPECT_EQ(governed("86", "-dc -gencode arch=compute_75,code=lto_75 a.cu"), "+86,code=lto_86 -dc a.cu");
   EXPECT_EQ(governed("86", "-dlink -dlto -arch=sm_75 a.o"), "+86,code=sm_86 -dlink -dlto a.o");
+}
+
+TEST_F(Steered, AskedArchitecturesGovernClangsList) {
+  const auto by_clang = [&](const std::string& asked, const std::string& words) {
+    return replaced(governed(asked, words, Dialect::compiler), "--cuda-gpu-arch=sm_", "+");
+  };
+  EXPECT_EQ(by_clang("80,89", "--offload-arch=sm_75,sm_80 --cuda-gpu-arch=sm_86 -c a.cu"), "+80 +89 -c a.cu");
+  EXPECT_THAT(m_notes.dropped, testing::ElementsAre("sm_75", "sm_86"));
+  EXPECT_THAT(m_notes.added, testing::ElementsAre("sm_89"));
+  EXPECT_EQ(by_clang("90", "--offload-arch=sm_80 --offload-arch=sm_90a"), "+90a");
+  EXPECT_EQ(by_clang("86", "--offload-arch=native"), "+86");
+  EXPECT_EQ(by_clang("86", "--offload-arch=sm_86 --no-offload-arch=all"), "+86");
+  EXPECT_EQ(by_clang("86+PTX", "--cuda-gpu-arch=sm_86 --no-cuda-include-ptx=sm_86"), "+86 --cuda-include-ptx=sm_86");
+  EXPECT_EQ(by_clang("80,86", "--cuda-device-only -c a.cu -o a.cubin"), "+80 --cuda-device-only -c a.cu -o a.cubin");
+  for (const char* words : {"--offload-arch=sm_90a", "--offload-arch=sm_89", "--offload-arch=gfx90a",
+                            "--offload-arch=sm_75 --cuda-device-only -S", "--offload-arch=sm_75,sm_80 -fgpu-rdc"})
+    EXPECT_EQ(by_clang("80", words), words);
 }
 
 TEST_F(Steered, GoverningTwiceChangesNothingMoreAndKeepsNoUnaskedTarget) {

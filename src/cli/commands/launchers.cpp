@@ -4,6 +4,7 @@
 #include "os/programs.hpp"
 #include "os/replace_process.hpp"
 #include "preload/names.hpp"
+#include "steer/architectures.hpp"
 #include "steer/host_judge.hpp"
 #include "steer/link.hpp"
 #include "steer/nvcc.hpp"
@@ -35,6 +36,20 @@ int launch_nvcc(Invocation& invocation) {
   return exit_status_of(replace_process(call), call.arguments[0], invocation.console);
 }
 
+/// Clang's launcher starts a CUDA compile through this, where the toolchain has architectures.
+int launch_clang(Invocation& invocation) {
+  Command call = call_of(invocation);
+  const std::string clang = call.arguments[0];
+  CommandLine command(real_platform(), Dialect::compiler, {call.arguments.begin() + 1, call.arguments.end()},
+                      call.folder);
+  Tally tally;
+  steer_architectures(read_steering(invocation.operands[0]), command, tally.notes);
+  if (!tally.notes.empty()) pass_on(tally);
+  call.arguments = {clang};
+  append(call.arguments, command.result());
+  return exit_status_of(replace_process(call), clang, invocation.console);
+}
+
 /// CMake starts each link, and each archiver, through this.
 int launch_link(Invocation& invocation) {
   const Steering steering = read_steering(invocation.operands[0]);
@@ -60,6 +75,11 @@ const Registration k_nvcc({.name = "__nvcc",
                            .fewest_operands = 1,
                            .runs_a_command = true,
                            .run = launch_nvcc});
+const Registration k_clang({.name = "__clang",
+                            .operands = "FILE COMMAND...",
+                            .fewest_operands = 2,
+                            .runs_a_command = true,
+                            .run = launch_clang});
 const Registration k_link({.name = "__link",
                            .operands = "FILE COMMAND...",
                            .fewest_operands = 2,

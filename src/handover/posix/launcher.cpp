@@ -65,7 +65,8 @@ Steering plan_steering(Machine& machine, const Toolchain& toolchain, const Hando
                     .repaired_functions = toolchain.repaired_functions,
                     .known_architectures = toolchain.toolkit.architectures,
                     .system_library_dirs = project_of(toolchain).link_dirs};
-  if (!view.empty() && !disabled.contains(MechanismKind::launcher)) {
+  const bool has_launcher = !view.empty() || toolchain.cuda_compiler == CudaCompiler::clang;
+  if (has_launcher && !disabled.contains(MechanismKind::launcher)) {
     steering.ccbin = toolchain.ccbin();
     steering.architectures = toolchain.architectures;
     steering.architectures_govern = toolchain.architectures_are_pinned;

@@ -61,6 +61,19 @@ class PosixPlanner : public HandoverPlanner {
     for (const Library& library : m_toolchain.libraries) {
       if (is_usable_prefix(library)) m_handover.library_roots[library.name] = library.prefix;
     }
+    m_steering = plan_steering(m_machine, m_toolchain, m_handover, m_survey, m_disabled);
+    m_handover.steering = add_file(".steering", steering_bytes(m_steering));
+  }
+
+  /// Starts one of this program's launchers, from a copy that outlives it.
+  Strings launcher_command(const char* name) {
+    const Path program = program_copy(m_machine);
+    add_once(m_plan.program_copies, program);
+    return {program.string(), name, m_handover.steering.string()};
+  }
+
+  Strings lead_for_clang() override {
+    return m_steering.architectures.empty() ? Strings() : launcher_command("__clang");
   }
 
   void place_view(const Path& view) {
@@ -83,10 +96,8 @@ class PosixPlanner : public HandoverPlanner {
   }
 
   void arrange_files() override {
-    const Steering steering = plan_steering(m_machine, m_toolchain, m_handover, m_survey, m_disabled);
-    m_handover.steering = add_file(".steering", steering_bytes(steering));
-    add_link_flags(steering);
-    if (has_view()) add_view(steering);
+    add_link_flags(m_steering);
+    if (has_view()) add_view(m_steering);
     if (enabled(MechanismKind::watcher)) {
       report(MechanismKind::watcher, "`run` sees each compile and link, and gives it the chosen folders",
              first_of({m_survey.wrong_default_folder, "a build may name another toolkit anywhere"}));
@@ -236,14 +247,12 @@ class PosixPlanner : public HandoverPlanner {
   }
 
   Path add_project_hook() {
-    const Path program = program_copy(m_machine);
-    add_once(m_plan.program_copies, program);
-    const std::string link = sh_command({program.string(), "__link", m_handover.steering.string()});
+    const Strings link = launcher_command("__link");
     const std::string external = sh_command({".", add_file(".sh", exported_variables()).string()}) + " &&";
     return add_file(
         ".cmake",
         formatted("set(_cudapick_program {})\nset(_cudapick_link {})\nset(_cudapick_external {})\n{}",
-                  cmake_quoted(program.string()), cmake_quoted(link), cmake_quoted(external), k_project_hook));
+                  cmake_quoted(link[0]), cmake_quoted(sh_command(link)), cmake_quoted(external), k_project_hook));
   }
 
   void add_stand_ins() override {
@@ -272,6 +281,7 @@ class PosixPlanner : public HandoverPlanner {
   Survey m_survey;
   std::string m_view_reason;
   FileTree m_view;
+  Steering m_steering;
 };
 
 }  // namespace
