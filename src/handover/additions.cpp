@@ -22,14 +22,14 @@ void join_component_headers(Machine& machine, const Library& component, const Pa
   }
 }
 
-/// A libcuda.so to link against. Programs ask for its soname, and so get the machine's driver.
-std::string build_driver_stub(Machine& machine, const Toolchain& toolchain) {
-  std::string headers;
-  for (const char* name : {"cuda.h", "cudaGL.h", "cudaEGL.h", "cudaVDPAU.h", "cudaProfiler.h"})
-    headers += machine.read(machine.first_in(toolchain.toolkit.include_dirs, name)).value_or("");
+/// A library of the driver's to link against. Programs ask for its soname, and so get the machine's own.
+std::string build_driver_stub(Machine& machine, const Toolchain& toolchain, const std::string& file,
+                              const std::vector<Path>& headers) {
+  std::string declarations;
+  for (const Path& header : headers) declarations += machine.read(header).value_or("");
   // 34 is CUDA_ERROR_STUB_LIBRARY.
   std::string source = "static int stub(void) { return 34; }\n";
-  for (const std::string& name : driver_functions(headers))
+  for (const std::string& name : driver_functions(declarations))
     source += formatted("int {}(void) __attribute__((alias(\"stub\")));\n", name);
 
   const auto scratch = machine.platform().scratch_folder(machine.environment());
@@ -37,20 +37,41 @@ std::string build_driver_stub(Machine& machine, const Toolchain& toolchain) {
   machine.watch(toolchain.host.cxx);
   const ProcessResult result =
       machine.run(Command{{toolchain.host.cxx.string(), "-x", "c", "stub.c", "-shared", "-fPIC", "-nostdlib", "-s",
-                           "-Wl,-soname,libcuda.so.1", "-o", "libcuda.so"},
+                           formatted("-Wl,-soname,{}.1", file), "-o", file},
                           machine.environment(),
                           *scratch,
                           std::chrono::seconds(60)});
   // The trial says what is wrong with such a compiler.
   if (!result.succeeded()) machine.forget_here();
-  return machine.platform().read(*scratch / "libcuda.so", k_text_file_limit).value_or("");
+  return machine.platform().read(*scratch / file, k_text_file_limit).value_or("");
 }
 
-void add_driver_stub(Machine& machine, const Toolchain& toolchain, const Path& libraries, FileTree& tree) {
-  const std::string key = formatted("{} {}", toolchain.toolkit.nvcc, toolchain.host.cxx);
-  std::string stub = machine.remember<std::string>("driver-stub", key,
-                                                   [&](Machine& inner) { return build_driver_stub(inner, toolchain); });
-  if (!stub.empty()) tree.write(libraries / "stubs/libcuda.so", std::move(stub), true);
+void add_driver_stub(Machine& machine, const Toolchain& toolchain, const Path& stub, const std::vector<Path>& headers,
+                     FileTree& tree) {
+  const std::string key =
+      formatted("{} {} {}", toolchain.toolkit.nvcc, toolchain.host.cxx, joined(texts_of(headers), " "));
+  std::string bytes = machine.remember<std::string>("driver-stub", key, [&](Machine& inner) {
+    return build_driver_stub(inner, toolchain, stub.filename().string(), headers);
+  });
+  if (!bytes.empty()) tree.write(stub, std::move(bytes), true);
+}
+
+/// The toolkit's own, and those that its wheels lack.
+void add_driver_stubs(Machine& machine, const Toolchain& toolchain, const Path& stubs, FileTree& tree) {
+  const Toolkit& toolkit = toolchain.toolkit;
+  if (!toolkit.stubs_dir.empty()) {
+    for (const Path& file : machine.children(toolkit.stubs_dir)) tree.link(stubs / file.filename(), file);
+  } else if (toolkit.layout == Layout::wheels || toolchain.is_cross()) {
+    const auto header = [&](const std::string& name) { return machine.first_in(toolkit.include_dirs, name); };
+    add_driver_stub(machine, toolchain, stubs / "libcuda.so",
+                    mapped(Strings{"cuda.h", "cudaGL.h", "cudaEGL.h", "cudaVDPAU.h", "cudaProfiler.h"}, header), tree);
+  }
+  for (const Library& component : toolkit.components) {
+    const LibraryKind& kind = library_kind(component.name);
+    const Path stub = stubs / formatted("lib{}.so", kind.driver_library);
+    if (!kind.driver_library.empty() && !tree.holds(stub))
+      add_driver_stub(machine, toolchain, stub, {component.include_dir / kind.headers[0]}, tree);
+  }
 }
 
 /// Wheels keep NVVM's library and header with all the others.
@@ -104,8 +125,7 @@ void fill_toolkit_gaps(Machine& machine, const Toolchain& toolchain, const ViewF
         tree.link(folders.libraries / name, file);
     }
   }
-  const bool has_runtime_wheel = toolkit.layout == Layout::wheels || toolchain.is_cross();
-  if (has_runtime_wheel && toolkit.stubs_dir.empty()) add_driver_stub(machine, toolchain, folders.libraries, tree);
+  add_driver_stubs(machine, toolchain, folders.libraries / "stubs", tree);
   if (toolkit.layout != Layout::wheels) return;
   add_nvvm_library(machine, toolkit, tree);
   add_cccl_packages(machine, toolkit, folders.libraries, tree);
@@ -113,10 +133,12 @@ void fill_toolkit_gaps(Machine& machine, const Toolchain& toolchain, const ViewF
 
 Strings driver_functions(std::string_view header) {
   static const Pattern k_function(R"((?:CUDAAPI|#\s*define\s+cu\w+)\s+(cu[A-Z]\w*))");
+  static const Pattern k_nvml_function(R"(DECLDIR[^;(]*\b(nvml[A-Z]\w*)\s*\()");
   // With a default stream for each thread, macros give some of them another ending.
   static const Pattern k_per_thread(R"(__CUDA_API_(PTDS|PTSZ)\((cu[A-Z]\w*)\))");
   std::set<std::string> names;
   for (const Strings& groups : k_function.find_all(header)) names.insert(groups[0]);
+  for (const Strings& groups : k_nvml_function.find_all(header)) names.insert(groups[0]);
   for (const Strings& groups : k_per_thread.find_all(header))
     names.insert({groups[1], groups[1] + "_" + lowercase(groups[0])});
   return {names.begin(), names.end()};

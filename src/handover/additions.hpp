@@ -18,7 +18,7 @@ void join_added_components(Machine& machine, const Toolkit& toolkit, const ViewF
 /// and wheels lack.
 void fill_toolkit_gaps(Machine& machine, const Toolchain& toolchain, const ViewFolders& folders, FileTree& tree);
 
-/// The functions that the driver's library has, by the names under which programs link them.
+/// The functions that the driver's libraries have, by the names under which programs link them.
 Strings driver_functions(std::string_view header);
 
 }  // namespace cudapick

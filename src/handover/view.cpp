@@ -31,7 +31,6 @@ class ViewPlanner {
     add_tools();
     for (const Path& folder : m_toolkit.include_dirs) add_toolkit_folder(folder, m_headers);
     for (const Path& folder : m_toolkit.library_dirs) add_toolkit_folder(folder, m_libraries);
-    if (!m_toolkit.stubs_dir.empty()) m_tree.link(m_libraries / "stubs", m_toolkit.stubs_dir);
     fill_toolkit_gaps(m_machine, m_toolchain, {m_headers, m_libraries}, m_tree);
     add_unversioned_names();
     for (const Guard& guard : survey.guards) {
@@ -103,6 +102,8 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
       });
       // The driver is the system's own, and a view may be on the loader's path.
       if (is_displaced || name.starts_with("libcuda.so") || !(takes_all || is_toolkit_file(name))) continue;
+      // The view has a folder of its own for those.
+      if (name == "stubs") continue;
       if (m_machine.platform().status(folder / name).type != FileType::missing)
         m_tree.link(destination / name, folder / name);
     }

@@ -23,7 +23,7 @@ COMPONENTS = {
     "nvjpeg": ("nvjpeg.h", "nvjpegGetProperty(MAJOR_VERSION, &value)", 13),
     "nvjitlink": ("nvJitLink.h", "unsigned major, minor; nvJitLinkVersion(&major, &minor); value = major", 13),
     "cufile": ("cufile.h", "cuFileGetVersion(&value)", 1150),
-    "nvml": ("nvml.h", "value = NVML_API_VERSION", 13),
+    "nvml": ("nvml.h", "value = nvmlInit() + NVML_API_VERSION", 13),
     "profiler": ("cuda_profiler_api.h", "value = cudaProfilerStart() != cudaSuccess", 1),
 }
 
@@ -64,16 +64,22 @@ def test_all_are_proved_locked_linked_as_cmake_targets_and_audited(cudapick, tmp
         project(app CXX CUDA)
         add_executable(app app.cu)
         set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 80-real)
-        target_link_libraries(app {" ".join(f"CudaPick::{name}" for name in rows if name != "nvml")})""",
+        target_link_libraries(app {" ".join(f"CudaPick::{name}" for name in rows)})""",
     )
     install = ["cmake", "--install", cudapick.program.parent, "--component", "program", "--prefix", tmp_path / "prefix"]
     subprocess.run(install, check=True, capture_output=True)
     env = cudapick.env | {"PATH": f"{tmp_path}/prefix/bin:{cudapick.env['PATH']}"}
     subprocess.run("cmake -B build && cmake --build build", shell=True, cwd=tmp_path, env=env, check=True)
-    printed = subprocess.run(["build/app"], cwd=tmp_path, env={}, capture_output=True, text=True, check=True).stdout
+    driver = tmp_path / "driver/libnvidia-ml.so.1"
+    subprocess.run(
+        ["cc", "-shared", fake.write(driver.with_name("nvml.c"), "int nvmlInit_v2() { return 0; }"), "-o", driver],
+        check=True,
+    )
+    env = {"LD_LIBRARY_PATH": driver.parent}
+    printed = subprocess.run(["build/app"], cwd=tmp_path, env=env, capture_output=True, text=True, check=True).stdout
     assert printed.split() == [f"{name}={value}" for name, (_, _, value) in rows.items()]
 
-    audit = cudapick.json("audit", "build")
+    audit = cudapick.json("audit", "build", env=env)
     assert audit["findings"] == [] and all(f'"{name}"' in json.dumps(audit) for name in SEPARATE)
     cudapick("lock", "--with", ",".join(rows), status=0)
     assert '"cudss==1.0.0", "cufile==13.0", "cusparselt==0.10.0"' in (tmp_path / "cudapick.lock").read_text()

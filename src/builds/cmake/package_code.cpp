@@ -48,8 +48,8 @@ std::string target_code(Machine& machine, const std::string& target, const Libra
     links.push_back(as_handed_over("lib" / file.filename(), file).generic_string());
   // Named by its path, the stub's folder would get onto the run path.
   if (const std::string& driver = library_kind(library.name).driver_library; !driver.empty()) {
-    if (!toolchain.toolkit.stubs_dir.empty())
-      link_options.push_back("-L" + toolchain.toolkit.stubs_dir.generic_string());
+    if (const Path stubs = as_handed_over("lib/stubs", toolchain.toolkit.stubs_dir); !stubs.empty())
+      link_options.push_back("-L" + stubs.generic_string());
     links.push_back(driver);
   }
 
