@@ -10,6 +10,7 @@
 #include "discover/nvcc_location.hpp"
 #include "handover/build_files.hpp"
 #include "handover/file_tree.hpp"
+#include "handover/real_folders.hpp"
 #include "handover/shims.hpp"
 #include "os/system.hpp"
 #include "resolve/cross.hpp"
@@ -20,6 +21,7 @@ namespace {
 
 /// In CMakeFiles, so that `--fresh` forgets it.
 const Path k_pins_file = "CMakeFiles/cudapick-pins";
+const Path k_install_script = "cmake_install.cmake";
 
 /// The -D flags that chose a folder's toolchain go on outranking the variables, as they do in CMake's cache.
 CMakeValues remembered_pins(const Path& folder) {
@@ -67,14 +69,24 @@ class CMakeRun {
     if (!answer.toolchain) return {Ending::exited, static_cast<int>(ExitStatus::failed)};
     const Toolchain& toolchain = *answer.toolchain;
     ProcessResult result = m_tool.start(command_for(answer, request));
-    if (m_parsed.job != CMakeArguments::Job::configure || result.ending != Ending::exited) return result;
+    if (result.ending != Ending::exited) return result;
+    if (m_parsed.job == CMakeArguments::Job::build) {
+      // CMake may have written its files anew. The configure has warned of any that cannot be mended.
+      name_real_folders(m_machine, toolchain, m_parsed.build_folder, k_install_script);
+      return result;
+    }
 
     const CMakeFolder after = read_cmake_folder(m_parsed.build_folder);
     if (follow_project(after, toolchain)) return run();
     if (!after.cache.empty()) remember_pins(after.folder, m_pins);
-    const Strings mixed =
-        result.succeeded() && after.toolchain ? mixed_cache_entries(m_machine, after, toolchain) : Strings();
-    if (mixed.empty()) return result.succeeded() ? amend(after, toolchain, request) : result;
+    if (!result.succeeded()) return result;
+    const Strings mixed = after.toolchain ? mixed_cache_entries(m_machine, after, toolchain) : Strings();
+    if (mixed.empty()) {
+      result = amend(after, toolchain, request);
+      const std::vector<Finding> warnings = name_real_folders(m_machine, toolchain, after.folder, k_install_script);
+      if (!warnings.empty()) m_tool.report({toolchain, warnings});
+      return result;
+    }
     throw Error(
         {code::toolkits_mixed, Severity::error,
          formatted("CMake configured {} with parts that are not those chosen for {} at {}", after.folder,

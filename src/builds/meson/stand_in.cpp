@@ -2,6 +2,7 @@
 #include "builds/meson/system.hpp"
 #include "builds/spelled_folders.hpp"
 #include "catalog/codes.hpp"
+#include "handover/real_folders.hpp"
 #include "os/system.hpp"
 #include "resolve/cross.hpp"
 #include "util/quoting.hpp"
@@ -50,6 +51,19 @@ bool is_setup(const Strings& arguments) {
          !asks("--help") && !asks("-h");
 }
 
+/// Returns whether the folder shows that the project needs more flags than `command` gave it.
+bool add_flags_for_project(Machine& machine, const Toolchain& toolchain, const Path& made, Command& command) {
+  const Handover& handover = toolchain.handover;
+  const Strings overriding = flags_over_spelled_folders(machine, toolchain, made);
+  // Only for a project whose C or C++ links take the shared runtime, or CUDA objects that need a newer C++ runtime.
+  static const Pattern k_cuda_link(R"((?m)^build [^\n]*: (?:c|cpp)_LINKER[^\n]*\n LINK_ARGS = [^\n]*cudart)");
+  const bool needs_link_flags =
+      !handover.link_flags.empty() && k_cuda_link.found_in(read_file(made / "build.ninja", 256 << 20).value_or(""));
+  prepend_flags(command, "CPPFLAGS", overriding);
+  if (needs_link_flags) prepend_flags(command, "LDFLAGS", handover.link_flags);
+  return needs_link_flags || !overriding.empty();
+}
+
 }  // namespace
 
 Answer Meson::pick_for(Session& session, const Path& folder) const {
@@ -83,14 +97,15 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
   tool.report(answer);
   if (!answer.toolchain) return ProcessResult{Ending::exited, static_cast<int>(ExitStatus::failed)};
 
-  const Handover& handover = answer.toolchain->handover;
-  Command command{{tool.program.string()}, environment_for_tool(session, *answer.toolchain, request)};
+  const Toolchain& toolchain = *answer.toolchain;
+  const Handover& handover = toolchain.handover;
+  Command command{{tool.program.string()}, environment_for_tool(session, toolchain, request)};
   append(command.arguments, arguments);
   if (sets_up && folder.empty() && !handover.meson_file.empty()) {
     // Later files win. The user's nvcc has been heard, and Meson gets the same one as builds must see it.
     auto place = command.arguments.begin() + (arguments[0] == "setup" ? 2 : 1);
     if (!named.empty()) place = command.arguments.end();
-    const bool is_cross_file = answer.toolchain->target_is_pinned || (!cross.empty() && answer.toolchain->is_cross());
+    const bool is_cross_file = toolchain.target_is_pinned || (!cross.empty() && toolchain.is_cross());
     command.arguments.insert(place,
                              (is_cross_file ? "--cross-file=" : "--native-file=") + handover.meson_file.string());
   }
@@ -98,26 +113,21 @@ std::optional<ProcessResult> Meson::stand_in(Session& session, const BuildTool& 
   ProcessResult result = tool.start(command);
   const Path made = sets_up && folder.empty() && result.succeeded() ? configured_folder(arguments) : Path();
   if (made.empty()) return result;
-  if (answer.toolchain->cuda_compiler == CudaCompiler::clang && read_meson_toolchain(made)) {
-    Answer warned = answer;
-    warned.findings = {{code::compiler_unproved, Severity::warning,
-                        "Meson's `cuda` language knows only nvcc, so this folder builds with nvcc and not with Clang",
-                        "for a proof of that, add `--compiler nvcc`"}};
-    tool.report(warned);
+  if (add_flags_for_project(session.machine(), toolchain, made, command)) {
+    // Meson reads the variables only when it starts afresh. `--wipe` would also delete the user's files in the folder.
+    std::error_code ignored;
+    std::filesystem::remove(made / k_meson_core_data, ignored);
+    result = tool.start(command);
   }
-
-  const Strings overriding = flags_over_spelled_folders(session.machine(), *answer.toolchain, made);
-  // Only for a project whose C or C++ links take the shared runtime, or CUDA objects that need a newer C++ runtime.
-  static const Pattern k_cuda_link(R"((?m)^build [^\n]*: (?:c|cpp)_LINKER[^\n]*\n LINK_ARGS = [^\n]*cudart)");
-  const bool needs_link_flags =
-      !handover.link_flags.empty() && k_cuda_link.found_in(read_file(made / "build.ninja", 256 << 20).value_or(""));
-  if (overriding.empty() && !needs_link_flags) return result;
-  prepend_flags(command, "CPPFLAGS", overriding);
-  if (needs_link_flags) prepend_flags(command, "LDFLAGS", handover.link_flags);
-  // Meson reads the variables only when it starts afresh. `--wipe` would also delete the user's files in the folder.
-  std::error_code ignored;
-  std::filesystem::remove(made / k_meson_core_data, ignored);
-  return tool.start(command);
+  std::vector<Finding> warnings =
+      name_real_folders(session.machine(), toolchain, made, "meson-info/intro-installed.json");
+  if (toolchain.cuda_compiler == CudaCompiler::clang && read_meson_toolchain(made)) {
+    warnings.push_back({code::compiler_unproved, Severity::warning,
+                        "Meson's `cuda` language knows only nvcc, so this folder builds with nvcc and not with Clang",
+                        "for a proof of that, add `--compiler nvcc`"});
+  }
+  if (!warnings.empty()) tool.report({toolchain, warnings});
+  return result;
 }
 
 }  // namespace cudapick
