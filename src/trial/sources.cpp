@@ -45,7 +45,15 @@ static bool templates_work() {
 
 std::string kernel_source() {
   // The device's pass reads the templates in the other source, which needs their headers anyway.
-  return formatted(R"cuda(__global__ void halve(float* value) {{ *value = sqrtf(*value); }}
+  return formatted(R"cuda(#if defined(BARE_DEVICE_PASS) && defined(__CUDA_ARCH__)
+__attribute__((global)) void halve(float* value) {{ *value /= 2; }}
+#else
+#ifdef BARE_DEVICE_PASS
+#undef __CUDA_RUNTIME_H__
+#include <cuda_runtime.h>
+#endif
+__global__ void halve(float* value) {{ *value = sqrtf(*value); }}
+#endif
 
 #ifndef __CUDA_ARCH__
 {}
@@ -82,7 +90,7 @@ bool uses_templates() { return templates_work(); }
 #include <immintrin.h>
 #endif
 
-__global__ void narrow(float* value) { *value = __half2float(__float2half(*value)); }
+__global__ void narrow(float* value) { *value = __half2float(__float2half(sqrtf(*value))); }
 
 int ordinary(std::map<std::string, std::shared_ptr<int>>& table) { return *(table["one"] = std::make_shared<int>(1)); }
 

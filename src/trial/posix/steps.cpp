@@ -66,17 +66,26 @@ class PosixTrial : public TrialRunner {
     return words;
   }
 
-  TrialFailure compile_kernel() { return attempt(Step::compile_cuda, m_cuda->compile("kernel.cu", "kernel.o")); }
+  /// A quick command may refuse what a build would take, so the whole one has the last word on a failure.
+  TrialFailure compile_cuda(Strings quick, Strings whole, const Strings& definitions = {}) {
+    append(quick, definitions);
+    append(whole, definitions);
+    TrialFailure failure = attempt(Step::compile_cuda, quick);
+    if (!failure || !failure->clashing_functions.empty() || quick == whole) return failure;
+    return attempt(Step::compile_cuda, whole);
+  }
 
-  /// The quick look is the stricter, so a whole compile has the last word on a failure.
+  TrialFailure compile_kernel() {
+    const Strings whole = m_cuda->compile("kernel.cu", "kernel.o");
+    Strings quick = whole;
+    // For the first architecture, headers.cu takes the runtime's headers through the device's pass.
+    if (m_toolchain.cuda_compiler == CudaCompiler::nvcc && m_toolchain.architectures.size() <= 1)
+      append(quick, {"-DBARE_DEVICE_PASS", "-D__CUDA_RUNTIME_H__"});
+    return compile_cuda(quick, whole);
+  }
+
   TrialFailure read_headers(const Strings& definitions) {
-    const auto defining = [&](Strings command) {
-      append(command, definitions);
-      return attempt(Step::compile_cuda, command);
-    };
-    TrialFailure failure = defining(m_cuda->parse("headers.cu"));
-    if (!failure || !failure->clashing_functions.empty()) return failure;
-    return defining(m_cuda->compile("headers.cu", "headers.o"));
+    return compile_cuda(m_cuda->parse("headers.cu"), m_cuda->compile("headers.cu", "headers.o"), definitions);
   }
 
   TrialFailure compile_headers() {
