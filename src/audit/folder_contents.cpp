@@ -10,14 +10,6 @@ constexpr int k_longest_chain = 500;
 
 bool is_there(const Path& path) { return file_status(path).type != FileType::missing; }
 
-std::vector<Path> dependency_files_of(const Path& object) {
-  const Path folder = object.parent_path();
-  // Automake's lie in .deps, beside libtool's .libs.
-  const Path automake = (folder.filename() == ".libs" ? folder.parent_path() : folder) / ".deps" / object.stem();
-  return {Path(object).concat(".d"), Path(object).concat(".depend"), Path(object).replace_extension(".d"),
-          Path(automake).concat(".Po"), Path(automake).concat(".Plo")};
-}
-
 }  // namespace
 
 const Ingredients& FolderContents::of(const std::string& output) {
@@ -35,9 +27,7 @@ const Ingredients& FolderContents::of(const std::string& output) {
 Strings FolderContents::headers_of(const Path& object, const BuildStep& step) {
   if (step.headers && !step.headers->empty()) return *step.headers;
   if (!step.headers) {
-    for (const Path& file : dependency_files_of(object)) {
-      if (const auto text = read_file(file)) return headers_in_dependency_file(*text);
-    }
+    if (auto headers = headers_beside(object)) return std::move(*headers);
   }
   // A view's nvcc puts its own folder first, whatever the command says.
   if (m_context.built_since_ns || is_there(m_build.nvcc.parent_path().parent_path() / k_view_nvcc)) return {};

@@ -17,6 +17,8 @@ const std::vector<ToolRow>& tool_rows() {
       {ToolKind::linker, "ld ld.bfd ld.gold ld.lld ld.mold mold *-ld *-ld.bfd *-ld.gold ld.lld-*"},
       {ToolKind::archiver, "ar *-linux-gnu-ar llvm-ar llvm-ar-*"},
       {ToolKind::cmake, "cmake cmake3"},
+      // Nothing of theirs is steered. They get the watcher back when they are started without it.
+      {ToolKind::builder, "make gmake ninja"},
   };
   return k_rows;
 }

@@ -5,7 +5,7 @@
 // The programs of a build, as the watcher tells them apart.
 namespace cudapick {
 
-enum class ToolKind { nvcc, compiler, cache, linker, archiver, cmake };
+enum class ToolKind { nvcc, compiler, cache, linker, archiver, cmake, builder };
 
 struct ToolRow {
   ToolKind kind;

@@ -29,4 +29,8 @@ inline bool has_error(const std::vector<Finding>& findings) {
   return std::ranges::find(findings, Severity::error, &Finding::severity) != findings.end();
 }
 
+inline std::vector<Finding> errors_among(const std::vector<Finding>& findings) {
+  return filtered(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
+}
+
 }  // namespace cudapick

@@ -42,4 +42,13 @@ struct ElfSymbol {
 /// Shows the dynamic symbols that a file defines, and those that it cannot load without.
 void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit);
 
+struct ObjectNames {
+  /// The source file's name, without its folder. Empty in a stripped object.
+  std::string source;
+  Strings undefined;
+};
+
+/// From the symbol table of an ELF object. Empty on Windows.
+ObjectNames read_object_names(const Path& file);
+
 }  // namespace cudapick

@@ -22,6 +22,7 @@ namespace wire = cudapick::wire;
 using Main = int (*)(int, char**, char**);
 using Open = int (*)(const char*, int, ...);
 using Execute = int (*)(const char*, char* const*, char* const*);
+using ExecuteHere = int (*)(const char*, char* const*);
 using Spawn = int (*)(pid_t*, const char*, const posix_spawn_file_actions_t*, const posix_spawnattr_t*, char* const*,
                       char* const*);
 
@@ -41,7 +42,11 @@ struct State {
   Open open;
   Open open64;
   Execute execve;
+  ExecuteHere execv;
+  ExecuteHere execvp;
+  Execute execvpe;
   Spawn posix_spawn;
+  Spawn posix_spawnp;
 };
 State state;
 
@@ -206,34 +211,46 @@ bool is_variable(const char* text, const char* name) {
   return strncmp(text, name, strlen(name)) == 0 && text[strlen(name)] == '=';
 }
 
-/// SCons and its like start compilers with an environment of their own. Only such a start gets the watcher back, so
-/// that a test which empties the environment finds it empty. It may run after vfork, so it allocates nothing.
+/// SCons and `env -i` start tools with an environment of their own. Only such a start gets the watcher back, so that a
+/// test which empties the environment finds it empty. It may run after vfork, so it allocates nothing.
 template <class Start>
 int with_watcher(char* const* words, char* const* variables, Start start) {
   constexpr size_t k_most_variables = 512;
-  if (!state.is_watched || words == nullptr || words[0] == nullptr || variables == nullptr) return start(variables);
+  if (!state.is_watched || words == nullptr || words[0] == nullptr) return start(variables);
   size_t count = 0;
-  for (; variables[count] != nullptr; ++count) {
-    if (is_variable(variables[count], cudapick::k_watch_variable) || is_variable(variables[count], "LD_PRELOAD"))
-      return start(variables);
+  const char* preload = "LD_PRELOAD=";
+  const char* setting = nullptr;
+  for (; variables != nullptr && variables[count] != nullptr; ++count) {
+    if (is_variable(variables[count], "LD_PRELOAD")) preload = variables[count];
+    if (is_variable(variables[count], cudapick::k_watch_variable)) setting = variables[count];
   }
+  // Another setting is an inner `run`'s.
+  if (setting != nullptr &&
+      (strstr(preload, state.fields[library]) != nullptr || strcmp(setting, state.variable.data()) != 0))
+    return start(variables);
   const bool is_shell = words[1] != nullptr && strcmp(words[1], "-c") == 0 && words[2] != nullptr;
   const char* program = is_shell ? words[2] : words[0];
-  if (count > k_most_variables || !is_listed(state.fields[tools], program, strcspn(program, is_shell ? " " : "")))
+  if (count > k_most_variables || strlen(preload) > k_longest_setting ||
+      !is_listed(state.fields[tools], program, strcspn(program, is_shell ? " " : "")))
     return start(variables);
-  std::array<char, k_longest_setting + 16> preload{};
-  stpcpy(stpcpy(preload.data(), "LD_PRELOAD="), state.fields[library]);
-  std::array<char*, k_most_variables + 3> more{};
-  memcpy(more.data(), variables, count * sizeof(char*));
-  more[count] = preload.data();
-  more[count + 1] = state.variable.data();
+  std::array<char, 2 * k_longest_setting + 2> longer{};
+  char* const end = stpcpy(longer.data(), preload);
+  stpcpy(stpcpy(end, end[-1] == '=' ? "" : ":"), state.fields[library]);
+  std::array<char*, k_most_variables + 3> more{longer.data(), state.variable.data()};
+  for (size_t index = 0, kept = 2; index < count; ++index) {
+    if (variables[index] != preload && variables[index] != setting) more[kept++] = variables[index];
+  }
   return start(more.data());
 }
 
 __attribute__((constructor)) void find_real_functions() {
   next(state.open, "open");
   next(state.open64, "open64");
+  // dlsym takes a lock, which another thread may have held at a fork.
   next(state.execve, "execve");
+  next(state.execv, "execv");
+  next(state.execvp, "execvp");
+  next(state.execvpe, "execvpe");
 }
 
 }  // namespace
@@ -250,6 +267,12 @@ int watched_execve(const char* path, char* const* words, char* const* variables)
 int watched_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
                   const posix_spawnattr_t* attributes, char* const* words,
                   char* const* variables) __asm__("posix_spawn");
+int watched_execv(const char* path, char* const* words) __asm__("execv");
+int watched_execvp(const char* name, char* const* words) __asm__("execvp");
+int watched_execvpe(const char* name, char* const* words, char* const* variables) __asm__("execvpe");
+int watched_spawnp(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,
+                   const posix_spawnattr_t* attributes, char* const* words,
+                   char* const* variables) __asm__("posix_spawnp");
 const char* asan_default_options() __asm__("__asan_default_options");
 
 /// Here a program's arguments can be changed without starting it again.
@@ -289,6 +312,31 @@ int watched_spawn(pid_t* child, const char* path, const posix_spawn_file_actions
                   const posix_spawnattr_t* attributes, char* const* words, char* const* variables) {
   return with_watcher(words, variables, [&](char* const* all) {
     return next(state.posix_spawn, "posix_spawn")(child, path, actions, attributes, words, all);
+  });
+}
+
+int watched_execv(const char* path, char* const* words) {
+  return with_watcher(words, environ, [&](char* const* all) {
+    return all == environ ? next(state.execv, "execv")(path, words) : next(state.execve, "execve")(path, words, all);
+  });
+}
+
+int watched_execvp(const char* name, char* const* words) {
+  return with_watcher(words, environ, [&](char* const* all) {
+    return all == environ ? next(state.execvp, "execvp")(name, words)
+                          : next(state.execvpe, "execvpe")(name, words, all);
+  });
+}
+
+int watched_execvpe(const char* name, char* const* words, char* const* variables) {
+  return with_watcher(words, variables,
+                      [&](char* const* all) { return next(state.execvpe, "execvpe")(name, words, all); });
+}
+
+int watched_spawnp(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,
+                   const posix_spawnattr_t* attributes, char* const* words, char* const* variables) {
+  return with_watcher(words, variables, [&](char* const* all) {
+    return next(state.posix_spawnp, "posix_spawnp")(child, name, actions, attributes, words, all);
   });
 }
 

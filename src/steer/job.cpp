@@ -17,7 +17,6 @@ Job job_of(const CommandLine& command) {
   Job job;
   const bool is_nvcc = command.dialect() == Dialect::nvcc;
   std::string language = is_nvcc ? command.value("-x") : "";
-  Strings sources;
   bool has_inputs = false;
   for (const Argument& argument : command.arguments()) {
     if (argument.option == "-x") language = argument.value == "none" ? "" : argument.value;
@@ -26,10 +25,9 @@ Job job_of(const CommandLine& command) {
     const std::string_view extension = extension_of(argument.value);
     const bool is_made = extension == "o" || extension == "a" || extension == "so";
     if (language.empty() ? !has(k_sources, extension) : is_made || !language.starts_with('c')) continue;
-    sources.push_back(argument.value);
+    job.sources.push_back(argument.value);
     job.has_cuda_sources |= language.empty() ? extension == "cu" : language.starts_with("cu");
   }
-  job.sources = static_cast<int>(sources.size());
   job.makes_nothing = !has_inputs || command.has({"-E", "-M", "-MM", "-fsyntax-only", "-###", "-dryrun", "-V"});
   const bool stops_early = command.has(
       {"-c", "-S", "-dc", "-dw", "-cuda", "-cubin", "-fatbin", "-ptx", "-optix-ir", "-ltoir", "-dlink", "-lib"});
@@ -39,7 +37,7 @@ Job job_of(const CommandLine& command) {
   } else if (job.links) {
     job.outputs = {command.absolute("a.out")};
   } else {
-    for (const Path source : sources)
+    for (const Path source : job.sources)
       job.outputs.push_back(command.absolute(command.value("-odir") / source.filename().replace_extension(".o")));
   }
   return job;

@@ -6,8 +6,8 @@ namespace cudapick {
 
 /// What a command of nvcc or of a C or C++ compiler makes.
 struct Job {
-  /// How many source files it reads.
-  int sources = 0;
+  /// As they are spelled.
+  Strings sources;
   bool has_cuda_sources = false;
   /// It only preprocesses, checks or describes.
   bool makes_nothing = false;

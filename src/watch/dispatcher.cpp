@@ -110,7 +110,7 @@ Strings Dispatcher::answer(const std::vector<std::string_view>& request) try {
 Dispatcher::Reply Dispatcher::answer_start(const Start& start) {
   const auto [kind, is_new] = m_kinds.try_emplace(start.name);
   if (is_new) kind->second = tool_kind(start.name);
-  if (!kind->second) return {};
+  if (!kind->second || kind->second == ToolKind::builder) return {};
   if (m_on_compile && !start.parent) m_on_compile(start.arguments);
   switch (*kind->second) {
     case ToolKind::nvcc: return for_nvcc(start);
@@ -119,6 +119,7 @@ Dispatcher::Reply Dispatcher::answer_start(const Start& start) {
     case ToolKind::linker: return for_linker(start);
     case ToolKind::archiver: return for_archiver(start);
     case ToolKind::cmake: return for_cmake(start);
+    case ToolKind::builder: break;
   }
   return {};
 }
@@ -140,11 +141,8 @@ Dispatcher::Reply Dispatcher::for_nvcc(const Start& start) {
   const Job job = job_of(command);
   if (job.makes_nothing && !start.parent) return {};
   Reply reply;
-  const size_t number = start.parent ? *start.parent : m_recorder.add_step(job.outputs);
-  if (!start.parent) {
-    m_recorder.step(number).compiles = job.sources;
-    reply.enter_step(number);
-  }
+  const size_t number = start.parent ? *start.parent : m_recorder.add_compile(job);
+  if (!start.parent) reply.enter_step(number);
   m_recorder.add_nvcc(number, start.program);
   if (command.has({"-dlink", "-lib"})) m_recorder.add_inputs(number, files_named_in(command), true);
   if (job.has_cuda_sources && !m_recorder.step(number).is_probe)
@@ -165,11 +163,12 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   const Strings arguments(start.arguments.begin() + std::ssize(lead) - 1, start.arguments.end());
   CommandLine command(m_machine.platform(), dialect, arguments, start.folder);
   const Job job = job_of(command);
-  if (job.sources == 0 && !command.has({"-E"})) return {};
+  if (job.sources.empty() && !command.has({"-E"})) return {};
   steer_headers(m_machine, m_steering, command);
   steer_standard(start.environment, command, m_recorder.sightings().told.notes);
   const std::string compiler = Path(lead.back()).filename().string();
-  if (dialect == Dialect::compiler && job.sources > 0 && !command.has({"--"}) && !shows_its_folders(command, compiler))
+  if (dialect == Dialect::compiler && !job.sources.empty() && !command.has({"--"}) &&
+      !shows_its_folders(command, compiler))
     command.add_last({"-idirafter", m_last_headers.string()});
 
   Reply reply{.arguments = concatenated(std::move(lead), command.result())};
@@ -179,8 +178,7 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   // Clang compiles CUDA without nvcc.
   if (job.has_cuda_sources && start.arguments.size() == arguments.size())
     m_recorder.sightings().hosts.insert(start.program);
-  const size_t number = m_recorder.add_step(job.outputs);
-  m_recorder.step(number).compiles = job.sources;
+  const size_t number = m_recorder.add_compile(job);
   m_recorder.step(number).opens_cuda_h_first =
       contains(real_path(start.program).filename().string() + compiler, "clang");
   reply.enter_step(number);
@@ -213,7 +211,7 @@ Dispatcher::Reply Dispatcher::for_linker(const Start& start) {
   reply.enter_step(number);
   m_recorder.step(number).links = true;
   m_recorder.step(number).missing.insert(inputs.missing.begin(), inputs.missing.end());
-  m_recorder.add_inputs(number, inputs.files, command.has({"-r"}));
+  m_recorder.add_inputs(number, inputs.files, command.has({"-r", "-shared"}));
   return reply;
 }
 

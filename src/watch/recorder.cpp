@@ -1,12 +1,13 @@
 #include "watch/recorder.hpp"
 
 #include "audit/binaries.hpp"
+#include "builds/graph/build_graph.hpp"
 #include "catalog/build_tools.hpp"
 
 namespace cudapick {
 
 Recorder::Recorder(AuditContext& context, const Toolchain& toolchain, Ledger& ledger)
-    : m_toolchain(toolchain), m_ledger(ledger), m_identifier(context) {
+    : m_toolchain(toolchain), m_ledger(ledger), m_identifier(context), m_start_ns(context.built_since_ns.value_or(0)) {
   for (const Library& component : toolchain.toolkit.components) {
     m_own_folders.insert(real_path(component.include_dir));
     m_own_folders.insert(real_path(component.file).parent_path());
@@ -21,6 +22,13 @@ size_t Recorder::add_step(const std::vector<Path>& outputs) {
     m_makers[added.outputs.back()] = m_sightings.steps.size() - 1;
   }
   return m_sightings.steps.size() - 1;
+}
+
+size_t Recorder::add_compile(const Job& job) {
+  const size_t number = add_step(job.outputs);
+  step(number).compiles = static_cast<int>(job.sources.size());
+  for (const Path source : job.sources) m_compiles[source.filename().string()].push_back(number);
+  return number;
 }
 
 Ingredient Recorder::as_chosen(Ingredient part, const Path& real_folder) const {
@@ -44,12 +52,18 @@ void Recorder::add_header(size_t number, const Path& header, bool was_found) {
     return;
   }
   compile.missing.erase(name);
-  const auto& part = m_identifier.header(header);
-  if (!part) return;
+  if (!m_identifier.header(header)) return;
   if (std::exchange(compile.opens_cuda_h_first, false) && name == "cuda.h") return;
+  if (const auto part = part_of_header(header)) compile.parts.insert(*part);
+}
+
+/// Nothing for a project's own copy.
+std::optional<Ingredient> Recorder::part_of_header(const Path& header) {
+  const auto& part = m_identifier.header(header);
+  if (!part) return std::nullopt;
   const auto [is_copy, is_new] = m_is_vendored.try_emplace(part->path);
   if (is_new) is_copy->second = !m_own_folders.contains(part->path) && m_identifier.is_vendored(*part);
-  if (!is_copy->second) compile.parts.insert(as_chosen(*part, part->path));
+  return is_copy->second ? std::nullopt : std::optional(as_chosen(*part, part->path));
 }
 
 std::set<Ingredient> Recorder::parts_made_into(const Path& file) const {
@@ -57,8 +71,29 @@ std::set<Ingredient> Recorder::parts_made_into(const Path& file) const {
   return maker == m_makers.end() ? std::set<Ingredient>() : m_sightings.steps[maker->second].parts;
 }
 
-std::set<Ingredient> Recorder::parts_of_earlier(const Path& file) {
-  if (auto known = m_ledger.parts_of(file)) return std::move(*known);
+std::optional<size_t> Recorder::maker_of(const Path& file, size_t taker) {
+  if (const auto maker = m_makers.find(file.string()); maker != m_makers.end()) return maker->second;
+  // File times lag the clock by a tick.
+  constexpr int64_t k_tick_ns = 11'000'000;
+  if (m_compiles.empty() || !is_object_name(file.string()) || file_status(file).modified_ns < m_start_ns - k_tick_ns)
+    return std::nullopt;
+  if (file.filename().string().starts_with("tmpxft_")) return taker;
+  // It is new, so it is temporary, or was moved or copied here. Its symbols name its source.
+  const auto compiles = m_compiles.find(read_object_names(file).source);
+  if (compiles == m_compiles.end()) return std::nullopt;
+  const std::vector<size_t>& numbers = compiles->second;
+  if (std::ranges::binary_search(numbers, taker)) return taker;
+  const auto was_moved = [&](size_t number) { return !step(number).is_used && !step(number).has_output(); };
+  const auto moved = std::find_if(numbers.rbegin(), numbers.rend(), was_moved);
+  const size_t number = moved == numbers.rend() ? numbers.back() : *moved;
+  if (step(number).links || step(number).is_probe) return std::nullopt;
+  Strings& outputs = step(number).outputs;
+  outputs.insert(outputs.begin(), file.string());
+  return m_makers[file.string()] = number;
+}
+
+/// What the file itself, and a dependency file beside it, tell.
+std::set<Ingredient> Recorder::parts_of_unseen(const Path& file) {
   // An archive from outside the build's folder is a vendor's, and may be of any age.
   const bool is_archive = file.extension() == ".a";
   if (is_archive ? !lies_under(file, m_folder) : file.extension() != ".o") return {};
@@ -70,19 +105,28 @@ std::set<Ingredient> Recorder::parts_of_earlier(const Path& file) {
     if (!is_archive || release.major() != chosen.major() || release > chosen)
       parts.insert({Role::compiler, "nvcc", {}, release});
   }
+  if (is_archive) return parts;
+  for (const std::string& header : headers_beside(file).value_or(Strings())) {
+    if (const auto part = part_of_header(m_folder / header)) parts.insert(*part);
+  }
+  static const Pattern k_cuda_function("(__)?cu(da|blas|fft|rand|solver|sparse|dnn)?[A-Z]\\w+");
+  const auto is_cudas = [](const std::string& name) { return k_cuda_function.matches(name); };
+  if (parts.empty() && std::ranges::any_of(read_object_names(file).undefined, is_cudas))
+    m_sightings.unseen_objects.insert(file);
   return parts;
 }
 
-void Recorder::add_inputs(size_t number, const std::vector<Path>& files, bool is_archive) {
+void Recorder::add_inputs(size_t number, const std::vector<Path>& files, bool is_open) {
   std::set<Ingredient> parts = step(number).parts;
   std::vector<Path> earlier;
   for (const Path& spelled : files) {
     const Path file = spelled.lexically_normal();
     const std::string name = file.filename().string();
     const bool is_shared = contains(name, ".so");
-    if (const auto maker = m_makers.find(file.string()); maker != m_makers.end()) {
-      step(maker->second).is_used = true;
-      if (!is_shared) parts.insert(step(maker->second).parts.begin(), step(maker->second).parts.end());
+    if (const auto maker = maker_of(file, number)) {
+      if (maker == number) continue;
+      step(*maker).is_used = true;
+      if (!is_shared) parts.insert(step(*maker).parts.begin(), step(*maker).parts.end());
     } else if (!cuda_library_name(name).empty()) {
       if (const auto part = m_identifier.library(spelled, Role::linked))
         parts.insert(as_chosen(*part, part->path.parent_path()));
@@ -90,20 +134,20 @@ void Recorder::add_inputs(size_t number, const std::vector<Path>& files, bool is
       earlier.push_back(file);
     }
   }
-  // A link that takes nothing of CUDA's can hold no GPU code, so its objects need not be read.
-  if (parts.empty() && !is_archive) return;
-  const auto is_unseen = [&](const Path& file) {
-    return !file.string().starts_with("/usr/") && !m_ledger.parts_of(file);
-  };
-  const SeenStep& link = step(number);
-  if (link.links && !link.is_probe && !link.outputs.empty() && std::ranges::any_of(earlier, is_unseen))
-    m_sightings.links_of_unseen.emplace_back(link.outputs[0]);
+  // A program that takes nothing of CUDA's can hold no GPU code, so its objects need not be read.
+  if (parts.empty() && !is_open) return;
+  bool takes_unseen = false;
   for (const Path& file : earlier) {
-    for (const Ingredient& part : parts_of_earlier(file)) {
+    const auto known = m_ledger.parts_of(file);
+    takes_unseen = takes_unseen || (!known && !file.string().starts_with("/usr/"));
+    for (const Ingredient& part : known ? *known : parts_of_unseen(file)) {
       parts.insert(part);
       m_sightings.earlier_files.try_emplace(part, file);
     }
   }
+  const SeenStep& link = step(number);
+  if (takes_unseen && !parts.empty() && link.links && !link.is_probe && !link.outputs.empty())
+    m_sightings.links_of_unseen.emplace_back(link.outputs[0]);
   step(number).parts = std::move(parts);
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "audit/identify.hpp"
+#include "steer/job.hpp"
 #include "watch/ledger.hpp"
 
 namespace cudapick {
@@ -15,18 +16,22 @@ class Recorder {
   Sightings& sightings() { return m_sightings; }
   /// Returns its number.
   size_t add_step(const std::vector<Path>& outputs);
+  size_t add_compile(const Job& job);
   SeenStep& step(size_t number) { return m_sightings.steps.at(number); }
 
   void add_nvcc(size_t number, const Path& nvcc);
   void add_header(size_t number, const Path& header, bool was_found);
-  /// Objects, archives and libraries.
-  void add_inputs(size_t number, const std::vector<Path>& files, bool is_archive);
+  /// Objects, archives and libraries. An archive or a shared library `is_open`: it may leave symbols undefined.
+  void add_inputs(size_t number, const std::vector<Path>& files, bool is_open);
   /// What this run has put into a file so far.
   [[nodiscard]] std::set<Ingredient> parts_made_into(const Path& file) const;
 
  private:
   [[nodiscard]] Ingredient as_chosen(Ingredient part, const Path& real_folder) const;
-  std::set<Ingredient> parts_of_earlier(const Path& file);
+  std::optional<Ingredient> part_of_header(const Path& header);
+  /// The step that wrote a file which `taker` takes: `taker` itself for its own temporary objects.
+  std::optional<size_t> maker_of(const Path& file, size_t taker);
+  std::set<Ingredient> parts_of_unseen(const Path& file);
 
   const Toolchain& m_toolchain;
   Ledger& m_ledger;
@@ -37,6 +42,9 @@ class Recorder {
   std::map<Path, Version> m_nvcc_releases;
   std::map<Path, bool> m_is_vendored;
   std::unordered_map<std::string, size_t> m_makers;
+  /// The compiles of each source, by its name without the folder.
+  std::unordered_map<std::string, std::vector<size_t>> m_compiles;
+  int64_t m_start_ns;
   Sightings m_sightings;
 };
 

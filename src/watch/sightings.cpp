@@ -6,7 +6,7 @@
 namespace cudapick {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notes, dropped, added, left, replacements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, compiles, links, toolkits, hosts, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, compiles, links, unchecked, toolkits, hosts, notes)
 
 namespace {
 
@@ -16,9 +16,14 @@ std::string all_of_them(const std::set<std::string>& names) { return listed({nam
 
 }  // namespace
 
+bool SeenStep::has_output() const {
+  return std::ranges::any_of(outputs, [](const std::string& output) { return is_file(output); });
+}
+
 void Tally::merge(Tally other) {
   compiles += other.compiles;
   links += other.links;
+  unchecked += other.unchecked;
   toolkits.merge(other.toolkits);
   hosts.merge(other.hosts);
   notes.merge(std::move(other.notes));
@@ -45,6 +50,7 @@ std::string closing_line(const Tally& tally) {
   if (!notes.dropped.empty()) line += "; dropped " + all_of_them(notes.dropped);
   if (!notes.added.empty()) line += "; added " + all_of_them(notes.added);
   if (!notes.left.empty()) line += "; left files that are only for " + all_of_them(notes.left);
+  if (tally.unchecked > 0) line += "; could not check " + counted(tally.unchecked, "object") + " of an earlier build";
   return line;
 }
 

@@ -21,12 +21,16 @@ struct SeenStep {
   bool is_used = false;
   /// Clang opens the default toolkit's cuda.h before anything else, only to learn its version.
   bool opens_cuda_h_first = false;
+
+  [[nodiscard]] bool has_output() const;
 };
 
 /// What a closing line says. A stand-in passes its own on to the enclosing `run`.
 struct Tally {
   int compiles = 0;
   int links = 0;
+  /// Objects of earlier builds that call CUDA, and whose headers nothing records.
+  int unchecked = 0;
   /// Titles, such as `CUDA 12.4`.
   std::set<std::string> toolkits;
   std::set<std::string> hosts;
@@ -53,6 +57,8 @@ struct Sightings {
   Ingredients earlier_files;
   /// Links of CUDA's that took objects which no run saw compiled, so that their headers are not known.
   std::vector<Path> links_of_unseen;
+  /// Those of them that call CUDA, and say nothing of their headers.
+  std::set<Path> unseen_objects;
   /// From launchers and stand-ins.
   Tally told;
 };

@@ -16,10 +16,6 @@
 namespace cudapick {
 namespace {
 
-bool has_output(const SeenStep& step) {
-  return std::ranges::any_of(step.outputs, [](const std::string& output) { return is_file(output); });
-}
-
 bool is_toolkit_part(const Ingredient& part) { return part.cuda.known() && !is_separate_library(part.name); }
 
 class BuildJudge {
@@ -36,7 +32,7 @@ class BuildJudge {
       m_verdict.tally.compiles += step.compiles;
       m_verdict.tally.links += step.links ? 1 : 0;
       if (!step.parts.empty() && (!has_succeeded || is_part_of_product(step))) m_steps.push_back(&step);
-      if (!has_succeeded && !step.missing.empty() && !has_output(step)) note_missing(step);
+      if (!has_succeeded && !step.missing.empty() && !step.has_output()) note_missing(step);
     }
     judge_toolkit(is_own_choice);
     for (const SeenStep* step : m_steps) judge_libraries(*step);
@@ -50,13 +46,14 @@ class BuildJudge {
           is_chosen ? m_toolchain.host : examine_compiler(m_context.machine, cxx_driver_of(m_context.machine, host));
       m_verdict.tally.hosts.insert(title(compiler));
     }
+    m_verdict.tally.unchecked = static_cast<int>(m_sightings.unseen_objects.size());
     m_verdict.tally.merge(m_sightings.told);
     return std::move(m_verdict);
   }
 
  private:
   /// A compile whose output is gone, and was never linked, was some script's test.
-  static bool is_part_of_product(const SeenStep& step) { return step.links || step.is_used || has_output(step); }
+  static bool is_part_of_product(const SeenStep& step) { return step.links || step.is_used || step.has_output(); }
 
   void add(Finding finding) {
     if (!has(mapped(m_verdict.findings, &Finding::message), finding.message))

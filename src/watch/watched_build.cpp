@@ -47,10 +47,6 @@ void separate_opaque_caches(const Toolchain& toolchain, Environment& environment
   }
 }
 
-std::vector<Finding> errors_among(const std::vector<Finding>& findings) {
-  return filtered(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
-}
-
 /// Make and Ninja then build it again, in any shell, so the next try does not pass for having nothing to do.
 void mark_out_of_date(const Path& file) {
   using namespace std::chrono;
@@ -128,6 +124,8 @@ WatchedBuild run_watched(Session& session, const Toolchain& toolchain, const Com
     for (const Path& folder : folders) {
       std::vector<Path> wrong_files;
       const std::vector<Finding> found = check_folder(context, folder, wrong_files);
+      // The folder's own records have told what those objects took.
+      if (build.tally) build.tally->unchecked = 0;
       append(build.findings, saw_nothing ? found : errors_among(found));
       // The next build has nothing to do, and must not pass for that.
       ledger.record_errors(key, errors_among(found), wrong_files);

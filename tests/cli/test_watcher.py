@@ -48,7 +48,12 @@ def output_of(*command, **options):
         SPELLED,
         "gcc main.c -lcudart -o app",
         f"{SPELLED} -fuse-ld=gold",
+        f"{SPELLED} -fuse-ld=lld",
+        f"{SPELLED} -fuse-ld=mold",
         f"ccache {SPELLED}",
+        f"env -i PATH=/usr/bin {SPELLED}",
+        f"echo 'app: ; {SPELLED}' >Makefile; env -i PATH=/usr/bin make",
+        f"LD_PRELOAD=libm.so.6 {SPELLED}",
         SPELLED.replace("gcc", "clang-14"),
         "echo -I/usr/local/cuda/include -L/usr/local/cuda/lib64 >flags; gcc @flags main.c -lcudart -o app",
         f"""python3 -c 'import subprocess; subprocess.run("{SPELLED}", shell=True, env={{"PATH": "/usr/bin"}})'""",
@@ -89,6 +94,21 @@ def test_a_refusal_stays_for_a_tool_that_ignores_file_times(run, tmp_path, other
 def test_an_object_of_an_earlier_toolkit_is_named(run, other, pack):
     run("gcc -c main.c && ar rc libmain.a main.o", "--cuda", other, status=0)
     assert f"{pack}, from an earlier build" in run(f"gcc {pack} -lcudart -o app", status=1).stderr
+
+
+@pytest.mark.parametrize("move", ["mv t.o moved.o", "cp t.o moved.o && rm t.o", "objcopy t.o moved.o && rm t.o"])
+def test_an_object_is_followed_to_its_new_name(run, other, move):
+    done = run(f"gcc -I{other}/include -c main.c -o t.o && {move} && gcc moved.o -lcudart -o app", status=1)
+    assert "toolkits-mixed" in done.stderr
+    assert "moved.o, from an earlier build" in run("gcc moved.o -lcudart -o again", status=1).stderr
+
+
+def test_an_object_of_a_plain_build_is_known_by_its_dependency_file_or_not_vouched_for(run, tmp_path, other):
+    output_of("gcc", f"-I{other}/include", "-MMD", "-fPIC", "-c", "main.c", cwd=tmp_path)
+    for link in ("-lcudart -o app", "-shared -o libmain.so"):
+        assert "12.9" in run(f"gcc main.o {link}", status=1).stderr
+    (tmp_path / "main.d").unlink()
+    assert run("gcc main.o -lcudart", status=0).stderr.endswith("; could not check 1 object of an earlier build\n")
 
 
 def test_a_whole_build_with_another_toolkit_is_refused_only_by_a_pin(run, other):

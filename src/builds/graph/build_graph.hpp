@@ -32,6 +32,8 @@ void add_link_words(BuildStep& step, const Strings& typed, const Path& prefix = 
 
 /// The telling headers in a compiler's `.d` file, or in the `.depend` file of CMake's old FindCUDA.
 Strings headers_in_dependency_file(std::string_view text);
+/// The same, from the dependency file that a build left for this object. Nothing when there is none.
+std::optional<Strings> headers_beside(const Path& object);
 /// The telling headers of each output in `.ninja_deps`. A damaged end is ignored, as Ninja does.
 std::unordered_map<std::string_view, Strings> headers_in_ninja_log(std::string_view log);
 

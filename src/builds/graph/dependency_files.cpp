@@ -1,5 +1,6 @@
 #include "builds/graph/build_graph.hpp"
 #include "catalog/file_names.hpp"
+#include "os/files.hpp"
 #include "util/little_endian.hpp"
 
 namespace cudapick {
@@ -25,6 +26,18 @@ Strings headers_in_dependency_file(std::string_view text) {
       add_once(headers, replaced(replaced(replaced(path, "\\ ", " "), "\\#", "#"), "$$", "$"));
   }
   return headers;
+}
+
+std::optional<Strings> headers_beside(const Path& object) {
+  const Path folder = object.parent_path();
+  // Automake's lie in .deps, beside libtool's .libs.
+  const Path automake = (folder.filename() == ".libs" ? folder.parent_path() : folder) / ".deps" / object.stem();
+  for (const Path& file :
+       {Path(object).concat(".d"), Path(object).concat(".depend"), Path(object).replace_extension(".d"),
+        Path(automake).concat(".Po"), Path(automake).concat(".Plo")}) {
+    if (const auto text = read_file(file)) return headers_in_dependency_file(*text);
+  }
+  return std::nullopt;
 }
 
 std::unordered_map<std::string_view, Strings> headers_in_ninja_log(std::string_view log) {

@@ -1,4 +1,5 @@
 #include "builds/cmake/arguments.hpp"
+#include "catalog/findings.hpp"
 #include "catalog/titles.hpp"
 #include "cli/command.hpp"
 #include "cli/launch.hpp"
@@ -43,7 +44,7 @@ int stand_in(Invocation& invocation) {
     command.environment[k_stood_in_variable] = "1";
     WatchedBuild build = run_watched(session, toolchain.value(), command);
     if (build.tally && !pass_on(*build.tally)) console.report(findings_of(build.tally->notes));
-    errors = filtered(build.findings, [](const Finding& finding) { return finding.severity == Severity::error; });
+    errors = errors_among(build.findings);
     return build.result;
   };
   const auto start_with = [&](Environment environment) {

@@ -123,15 +123,21 @@ std::optional<ElfFacts> read_open_elf(Elf* elf) {
   return facts;
 }
 
-void visit_open_symbols(Elf* elf, const std::function<void(const ElfSymbol&)>& visit) {
-  // The top bit of an index marks a version that is not the default, and index 1 stands for none.
-  constexpr unsigned k_index_bits = 0x7fff;
+/// The symbol table of that type and the tables of versions, by their types.
+std::map<GElf_Word, Table> symbol_tables(Elf* elf, GElf_Word type) {
   std::map<GElf_Word, Table> tables;
   for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
     GElf_Shdr entry;
-    if (gelf_getshdr(section, &entry) != nullptr && (entry.sh_type == SHT_DYNSYM || entry.sh_type >= SHT_GNU_verdef))
+    if (gelf_getshdr(section, &entry) != nullptr && (entry.sh_type == type || entry.sh_type >= SHT_GNU_verdef))
       tables[entry.sh_type] = {elf, elf_getdata(section, nullptr), entry.sh_link};
   }
+  return tables;
+}
+
+void visit_open_symbols(Elf* elf, const std::function<void(const ElfSymbol&)>& visit) {
+  // The top bit of an index marks a version that is not the default, and index 1 stands for none.
+  constexpr unsigned k_index_bits = 0x7fff;
+  std::map<GElf_Word, Table> tables = symbol_tables(elf, SHT_DYNSYM);
   std::map<unsigned, SymbolVersion> versions;
   for (const auto& list : {versions_needed(tables[SHT_GNU_verneed]), versions_defined(tables[SHT_GNU_verdef])}) {
     for (const SymbolVersion& version : list) versions[version.index] = version;
@@ -187,6 +193,20 @@ std::vector<ElfFacts> read_archive_members(const Path& file) {
 
 void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit) {
   with_open_elf(file, [&](Elf* elf, int /*descriptor*/) { visit_open_symbols(elf, visit); });
+}
+
+ObjectNames read_object_names(const Path& file) {
+  ObjectNames names;
+  with_open_elf(file, [&](Elf* elf, int /*descriptor*/) {
+    const Table symbols = symbol_tables(elf, SHT_SYMTAB)[SHT_SYMTAB];
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(symbols.data, i, &symbol) != nullptr; ++i) {
+      if (GELF_ST_TYPE(symbol.st_info) == STT_FILE && names.source.empty())
+        names.source = Path(symbols.text(symbol.st_name)).filename().string();
+      if (symbol.st_shndx == SHN_UNDEF) names.undefined.emplace_back(symbols.text(symbol.st_name));
+    }
+  });
+  return names;
 }
 
 }  // namespace cudapick

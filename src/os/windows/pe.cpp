@@ -127,6 +127,8 @@ std::optional<ElfFacts> read_elf(const Path& file) {
   return facts;
 }
 
+ObjectNames read_object_names(const Path& /*file*/) { return {}; }
+
 void visit_elf_symbols(const Path& file, const std::function<void(const ElfSymbol&)>& visit) {
   const PeFile pe(file);
   if (pe.header() != nullptr) pe.visit_symbols(visit);
