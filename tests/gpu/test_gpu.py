@@ -49,3 +49,8 @@ def test_that_toolkits_default_output_does_not_run(build):
 def test_cudnn_and_nccl_calls_run(build):
     printed = build("nvcc -DWITH_LIBRARIES sum.cu -lcudnn -lnccl -o sum", "--with", "cudnn,nccl", "--arch", "native")
     assert "65792 by CUDA" in printed
+
+
+def test_a_cudnn_convolution_runs_from_a_view(build):
+    command = 'test "${CUDA_HOME#*/views/}" != "$CUDA_HOME" && nvcc convolution.cu -lcudnn -o sum'
+    assert build(command, "--with", "cudnn", "--arch", "native") == f"{64 * 3 * 3}\n"
