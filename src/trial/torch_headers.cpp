@@ -41,8 +41,9 @@ TrialResult try_torch_headers(Machine& machine, const Toolchain& toolchain, cons
   const Compiler& project = project_of(toolchain);
   // torch's extension builder knows no other compiler of CUDA than nvcc.
   const bool uses_nvcc = toolchain.cuda_compiler != CudaCompiler::clang;
+  // Given only its own -M, nvcc has the whole text of each pass written out, and reads it back.
   std::array<Strings, 2> steps = {
-      uses_nvcc ? nvcc_command(toolchain, {}) : Strings{toolchain.host.cxx.string(), standard, "-xc++"},
+      uses_nvcc ? nvcc_command(toolchain, {"-Xcompiler=-M"}) : Strings{toolchain.host.cxx.string(), standard, "-xc++"},
       Strings{project.cxx.string(), standard}};
   append(steps[1], project.flags);
   for (Strings& step : steps) append(step, flags);

@@ -138,8 +138,9 @@ def test_a_compile_against_another_torch_is_told_and_fails_the_install(sh, tmp_p
 
 def test_torchs_headers_are_part_of_the_proof(sh, tmp_path):
     packages = packages_of(tmp_path / "env")
-    write(packages, torch_files("2.6.0", "12.4", "#error not for you\n"))
-    assert "fails on torch's headers" in sh("cudapick --for torch --host /usr/bin/g++-12", status=1)
+    for one_pass in ("defined __CUDA_ARCH__", "defined __CUDACC__ && !defined __CUDA_ARCH__", "!defined __CUDACC__"):
+        write(packages, torch_files("2.6.0", "12.4", f"#if {one_pass}\n#error not for you\n#endif\n"))
+        assert "fails on torch's headers" in sh("cudapick --for torch --host /usr/bin/g++-12", status=1)
     write(packages, torch_files("2.6.0", "12.4", "#include <cusparse.h>\n"))
     assert "add them with `cudapick install --for torch --arch 86`" in sh("cudapick --for torch --arch 86")
 
