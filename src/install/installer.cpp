@@ -30,6 +30,14 @@ Path downloads_folder(const Environment& environment) {
   return (cache.empty() ? data_folder(environment) : entries_folder(cache)) / "package.downloads";
 }
 
+/// conda's index stays.
+void drop_downloads(const Path& downloads) {
+  std::error_code ignored;
+  for (const std::string& name : folder_names(downloads)) {
+    if (name != "cache") std::filesystem::remove_all(downloads / name, ignored);
+  }
+}
+
 std::string store_name(const Offer& offer) {
   const Wanted& part = offer.part;
   if (part.is_addition() || part.kind == Wanted::Kind::cross_runtime) return addition_name(part.name, part.release);
@@ -56,6 +64,7 @@ class Installer {
       const std::vector<Path> seen = finished_prefixes(m_store);
       Session session(m_asked, m_options);
       m_outcome.answer = session.pick();
+      if (m_dropping.valid()) m_dropping.get();
       if (is_done()) break;
       std::optional<Plan> plan;
       Strings variables;
@@ -71,6 +80,8 @@ class Installer {
         m_outcome.was_stopped = true;
       } else if (take_store(seen)) {
         for (const Offer& offer : plan->offers) fetch(offer);
+        // This waits for the disk, and the proof for the processor.
+        m_dropping = std::async(std::launch::async, drop_downloads, m_downloads);
         if (++round == k_most_rounds) m_outcome.answer = Session(m_asked, m_options).pick();
       }
     }
@@ -206,15 +217,6 @@ class Installer {
                                            listed(m_set_aside, "and"), m_set_aside.size() == 1 ? "is" : "are"),
                                  formatted("`unset {}`", joined(m_set_aside, " "))});
     }
-    if (!m_fetched.empty()) drop_downloads();
-  }
-
-  /// After a failure they stay, for the next attempt. conda's index always does.
-  void drop_downloads() const {
-    std::error_code ignored;
-    for (const std::string& name : folder_names(m_downloads)) {
-      if (name != "cache") std::filesystem::remove_all(m_downloads / name, ignored);
-    }
   }
 
   const Request& m_asked;
@@ -226,6 +228,8 @@ class Installer {
   Path m_downloads;
   std::optional<Planner> m_planner;
   std::optional<StoreChange> m_change;
+  /// It ends before `m_change` lets another process download.
+  std::future<void> m_dropping;
   std::vector<Path> m_fetched;
   Strings m_set_aside;
   InstallOutcome m_outcome;

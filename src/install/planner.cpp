@@ -57,17 +57,30 @@ std::optional<Plan> Planner::first_available(const std::vector<Shortfall>& ways)
   return std::nullopt;
 }
 
+std::optional<Plan> Planner::with_toolkit_of(PackageManager& manager, const Shortfalls& shortfalls) {
+  m_toolkit_manager = &manager;
+  const VersionRange wanted = shortfalls.wanted_toolkits();
+  // Listing takes as long as solving, and a request for one release most often needs no list.
+  if (const auto named = Version::parse(wanted.text()); named && named->parts.size() == 2) {
+    if (auto found = first_available(shortfalls.with_new_toolkits({*named}))) return found;
+    // Another manager may have that release. If none has, the lists say so.
+    std::erase_if(m_unavailable, [&](const Wanted& part) {
+      return part.kind == Wanted::Kind::toolkit && part.versions.text() == named->text();
+    });
+  }
+  m_progress(formatted("Asking {} which toolkits it has", manager.name()));
+  std::vector<Version> versions;
+  ask(manager, [&] { versions = manager.toolkits(wanted); });
+  for (const Version& version : versions) add_once(m_toolkits_seen.value(), version);
+  return first_available(shortfalls.with_new_toolkits(versions));
+}
+
 std::optional<Plan> Planner::plan(const Shortfalls& shortfalls) {
   if (auto found = first_available(shortfalls.with_installed_toolkits(false))) return found;
   if (shortfalls.admits_new_toolkit()) {
-    std::vector<Version>& seen = m_toolkits_seen.emplace();
+    m_toolkits_seen.emplace();
     for (const auto& manager : m_managers) {
-      m_progress(formatted("Asking {} which toolkits it has", manager->name()));
-      std::vector<Version> versions;
-      ask(*manager, [&] { versions = manager->toolkits(shortfalls.wanted_toolkits()); });
-      for (const Version& version : versions) add_once(seen, version);
-      m_toolkit_manager = manager.get();
-      if (auto found = first_available(shortfalls.with_new_toolkits(versions))) return found;
+      if (auto found = with_toolkit_of(*manager, shortfalls)) return found;
     }
   }
   return first_available(shortfalls.with_installed_toolkits(true));

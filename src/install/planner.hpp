@@ -30,6 +30,7 @@ class Planner {
   [[nodiscard]] std::vector<Finding> warnings() const;
 
  private:
+  std::optional<Plan> with_toolkit_of(PackageManager& manager, const Shortfalls& shortfalls);
   std::optional<Offer> offer(const Wanted& part);
   void ask(PackageManager& manager, const std::function<void()>& question);
 

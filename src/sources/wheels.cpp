@@ -25,7 +25,8 @@ Environment wheel_environment(Environment environment, const Path& python, const
   for (const char* name : {"PIP_NO_INPUT", "PIP_DISABLE_PIP_VERSION_CHECK", "PIP_NO_CACHE_DIR", "UV_NO_CACHE"})
     environment[name] = "1";
   environment["UV_PYTHON_DOWNLOADS"] = "never";
-  environment["UV_LINK_MODE"] = "copy";
+  // Not a user's `symlink`: the prefix must outlive the downloads. Across file systems uv copies.
+  environment["UV_LINK_MODE"] = "hardlink";
   environment["TMPDIR"] = downloads.string();
   return environment;
 }

@@ -59,6 +59,15 @@ def test_a_dry_run_shows_packages_size_and_licence_and_fetches_nothing(cudapick,
     assert "--override-channels --channel file:///mirror/conda-forge" in calls(cudapick)[-1]
 
 
+@pytest.mark.parametrize(("cuda", "status", "listings"), [("12.77", 0, 0), (">=12.77,<13", 0, 1), ("12.78", 1, 1)])
+def test_toolkits_are_listed_only_when_the_request_does_not_name_one_that_is_there(
+    cudapick, store, cuda, status, listings
+):
+    done = cudapick("install", "--dry-run", "--cuda", cuda, status=status)
+    assert "12.77.5" in done.stdout + done.stderr
+    assert sum(call.startswith("search") for call in calls(cudapick)) == listings
+
+
 def test_no_package_manager_is_called_unasked(cudapick, store):
     assert "cudapick install --cuda 12.77" in cudapick(*REQUEST, env={"CUDAPICK_INSTALL": 1}, status=1).stderr
     assert not calls(cudapick)
@@ -91,6 +100,7 @@ def test_a_failed_install_leaves_nothing_and_starts_no_build(cudapick, store, be
     done = cudapick("run", "--install", *REQUEST, "/bin/echo", "built", env={"BEHAVIOUR": behaviour}, status=1)
     assert said in done.stderr and not done.stdout
     assert len(fetches(cudapick)) == 1 and not contents(store)
+    assert bool(list(cudapick.home.rglob("package.conda"))) == (behaviour == "full"), "kept only to go on fetching"
 
 
 def test_an_interrupt_ends_the_package_manager_and_leaves_nothing(cudapick, store):
