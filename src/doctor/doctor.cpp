@@ -28,11 +28,11 @@ bool comes_with_a_package(const Toolkit& toolkit, const PythonReport& report) {
   });
 }
 
-}  // namespace
-
-bool Examination::asks_to_build() const {
+bool asks_for_toolchain(const Needs& needs) {
   return std::ranges::any_of(needs.request.settings, [](const Setting& setting) { return setting.key != "python"; });
 }
+
+}  // namespace
 
 bool Examination::only_runs() const {
   bool has_runtime = python && python->is_for_cuda;
@@ -43,26 +43,28 @@ bool Examination::only_runs() const {
     const bool is_elsewhere = toolkit.origin().rank == Rank::other && layout_kind(toolkit.layout).has_package_records;
     if (!toolkit.nvcc.empty() && !is_brought && !is_elsewhere) return false;
   }
-  return has_runtime && !asks_to_build();
+  return has_runtime && !asks_to_build;
 }
 
-Examination examine(Session& session) {
+Examination examine(Session& session, bool builds) {
   Machine& machine = session.machine();
   Examination examination{.needs = session.needs(), .machine = &machine};
+  examination.asks_to_build = builds || asks_for_toolchain(session.needs());
   for_each_in_parallel(2, [&](size_t job) {
     if (job == 0) {
       examination.inventory = session.inventory();
-      examination.answer = session.pick();
     } else if (const auto python = find_python(machine, session.needs())) {
       examination.python = examine_python(machine, *python, find_driver(machine));
     }
   });
+  const bool needs_trial = examination.asks_to_build || !examination.python || !examination.python->is_for_cuda;
+  examination.answer = needs_trial ? session.pick() : choose(examination.inventory, examination.needs, leave_unproved);
   return examination;
 }
 
 Examination examine(Inventory snapshot, const Needs& needs) {
   Answer answer = choose(snapshot, needs, leave_unproved);
-  return {std::move(snapshot), needs, std::move(answer)};
+  return {std::move(snapshot), needs, std::move(answer), nullptr, std::nullopt, asks_for_toolchain(needs)};
 }
 
 std::vector<Finding> diagnose_machine(const Examination& examination) {

@@ -14,14 +14,15 @@ struct Examination {
   /// Null for a snapshot, whose paths must not be opened.
   Machine* machine = nullptr;
   std::optional<PythonReport> python;
+  /// Flags or a project file ask for a toolchain.
+  bool asks_to_build = false;
 
-  /// Whether flags or a project file ask for a toolchain.
-  [[nodiscard]] bool asks_to_build() const;
   /// Whether all that is here was installed for running programs, so that nothing needs to build.
   [[nodiscard]] bool only_runs() const;
 };
 
-Examination examine(Session& session);
+/// Someone with prebuilt CUDA packages seldom compiles, so their toolchain gets a trial only if they ask to build.
+Examination examine(Session& session, bool builds);
 Examination examine(Inventory snapshot, const Needs& needs);
 
 /// A change outside cudapick's own folders. Making one changes nothing; `apply` does, once the user has agreed.

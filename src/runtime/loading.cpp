@@ -119,6 +119,10 @@ class LoadingProcess {
   }
 
   void note_symbols(const Path& file, Loading& loading) {
+    std::vector<Path> torch_libraries;
+    for (const auto& [name, library] : m_process.loaded) {
+      if (is_torch_library(name)) torch_libraries.push_back(library);
+    }
     for (const WantedSymbol& symbol : m_loader->wanted_by(file)) {
       const Dependency* provider = provider_of(symbol, loading);
       if (provider == nullptr || m_loader->defines(provider->file, symbol)) continue;
@@ -126,8 +130,11 @@ class LoadingProcess {
         return fault.kind == LoadFault::Kind::symbol && fault.library == provider->name;
       };
       const auto defines = [&](const auto& entry) { return m_loader->defines(entry.second, symbol); };
-      if (std::ranges::any_of(loading.faults, is_earlier) || m_loader->defines(file, symbol) ||
-          std::ranges::any_of(m_process.loaded, defines))
+      // Reading a library's symbols is costly, and torch spreads its own over several, so those come first.
+      const auto torch_defines = [&](const Path& library) { return m_loader->defines(library, symbol); };
+      if (std::ranges::any_of(loading.faults, is_earlier) ||
+          (is_torch_library(provider->name) && std::ranges::any_of(torch_libraries, torch_defines)) ||
+          m_loader->defines(file, symbol) || std::ranges::any_of(m_process.loaded, defines))
         continue;
       const std::string name = symbol.version.empty() ? symbol.name : symbol.name + "@" + symbol.version;
       loading.faults.push_back({LoadFault::Kind::symbol, provider->name, provider->file, name, file});

@@ -4,6 +4,7 @@ import subprocess
 
 import parts
 import pytest
+from fake_python import Venv
 
 needs_parts = pytest.mark.skipif(bool(parts.why_no_parts()), reason=parts.why_no_parts())
 
@@ -162,3 +163,13 @@ def test_skewed_wheels_and_a_torch_without_a_toolkit(cudapick, tmp_path):
     found = findings_by_code(cudapick, {"VIRTUAL_ENV": tmp_path / "venv"})
     assert found["ptxas-too-old"]["details"] == ["nvidia-nvvm is from CUDA 13.2"]
     assert "CUDA 9.2" in found["torch-cuda-mismatch"]["message"]
+
+
+@pytest.mark.slow
+@needs_parts
+def test_beside_prebuilt_packages_the_toolchain_is_tried_only_on_request(cudapick, tmp_path):
+    venv = Venv(tmp_path / "env")
+    venv.install("torch", "2.6.0", {"torch/version.py": "__version__ = '2.6.0'\ncuda = '12.4'\n"})
+    env = venv.active | {"CUDA_HOME": parts.part("nvidia-12.4")}
+    assert "CUDA 12.4 should build" in cudapick("doctor", env=env).stdout
+    assert "CUDA 12.4 builds" in cudapick("doctor", "--build", env=env).stdout

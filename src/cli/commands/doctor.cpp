@@ -86,6 +86,10 @@ int report(Invocation& invocation, const Examination& examination, const std::ve
       console.answer(console.describe(finding, Stream::output) + "\n");
   }
   console.answer(summary(examination, findings, console));
+  if (const auto& toolchain = examination.answer.toolchain; examination.machine != nullptr && toolchain &&
+                                                            toolchain->verdict == Verdict::unproved &&
+                                                            !examination.asks_to_build)
+    console.say("Nothing was compiled; `cudapick doctor --build` tries the toolchain too.");
   for (const Repair& repair : offered) console.say(Console::printable("`cudapick doctor --fix` can " + repair.summary));
   return has_error(findings) ? 1 : 0;
 }
@@ -112,7 +116,7 @@ int doctor(Invocation& invocation) {
     return report(invocation, examine(read_snapshot(invocation.value("from")), parse_needs(invocation.request())), {});
   }
   Session session = invocation.session();
-  const Examination examination = examine(session);
+  const Examination examination = examine(session, invocation.has("build"));
   if (!fixes && !undoes) return report(invocation, examination, {});
 
   const std::vector<Repair> repairs = undoes ? plan_undoings(examination) : plan_repairs(examination);
@@ -127,7 +131,7 @@ int doctor(Invocation& invocation) {
     invocation.console.say("Nothing was changed.");
   } else {
     Session after = invocation.session();
-    const int status = report(invocation, examine(after), repairs);
+    const int status = report(invocation, examine(after, invocation.has("build")), repairs);
     // Taking a repair back brings its fault back, as was asked.
     return undoes ? 0 : status;
   }
@@ -141,6 +145,7 @@ const Registration k_doctor({
     .picks = true,
     .options = {json_option(),
                 from_option(),
+                {"--build", "", "Compile a trial with the toolchain, even beside prebuilt CUDA packages"},
                 {"--fix", "", "Show the repairs that cudapick can make itself, ask, and make them"},
                 {"--undo", "", "Take back what --fix did"},
                 yes_option()},

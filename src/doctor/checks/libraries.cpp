@@ -20,7 +20,7 @@ bool is_in_the_way(const Library& library, const Toolkit* toolkit) {
 /// The Python environment's own copy is judged with its packages, unless a build is asked for.
 bool serves_python(const Examination& examination, const Library& library) {
   const auto& report = examination.python;
-  return report && !report->packages.empty() && !examination.asks_to_build() && report->python.folder != "/usr" &&
+  return report && !report->packages.empty() && !examination.asks_to_build && report->python.folder != "/usr" &&
          lies_under(library.prefix, report->python.folder);
 }
 

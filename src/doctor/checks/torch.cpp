@@ -18,7 +18,7 @@ std::vector<Finding> check_torch(const Examination& examination) {
   };
   if (matches(toolchain->toolkit)) return {};
   const bool has_match = std::ranges::any_of(examination.inventory.toolkits, matches);
-  return {{code::torch_cuda_mismatch, examination.asks_to_build() ? Severity::warning : Severity::note,
+  return {{code::torch_cuda_mismatch, examination.asks_to_build ? Severity::warning : Severity::note,
            formatted("torch {} was built with CUDA {}, but {}, so its extensions will not build", torch->version,
                      torch->cuda,
                      has_match ? "builds get " + title(toolchain->toolkit) : "no toolkit here is of that major"),
