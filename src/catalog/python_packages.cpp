@@ -81,7 +81,8 @@ const std::vector<PackageKind>& package_kinds() {
        .preloader_text = "_load_nvidia_libraries",
        .compiles = true,
        .requirement = "jax[cuda{cuda}]{version}",
-       .conda_requirement = "jaxlib=*=cuda*"},
+       .conda_requirement = "jaxlib=*=cuda*",
+       .memory_setting = "XLA_PYTHON_CLIENT_PREALLOCATE=false"},
       {.name = "cupy",
        .module = "cupy",
        .distributions = R"(cupy(-cuda\d+x?)?)",
@@ -98,7 +99,8 @@ const std::vector<PackageKind>& package_kinds() {
        .binaries = {R"(tensorflow/libtensorflow_framework\.so\.\d)"},
        .opens = {"cudart", "cublas", "cudnn", "cufft", "cusparse", "cusolver"},
        .requirement = "tensorflow[and-cuda]{version}",
-       .conda_requirement = "tensorflow=*=cuda*"},
+       .conda_requirement = "tensorflow=*=cuda*",
+       .memory_setting = "TF_FORCE_GPU_ALLOW_GROWTH=true"},
       {.name = "onnxruntime",
        .module = "onnxruntime",
        .distributions = "onnxruntime(-gpu)?",
@@ -130,6 +132,52 @@ const PackageKind* find_package_kind(std::string_view name) {
   const auto found = std::ranges::find_if(
       package_kinds(), [&](const PackageKind& kind) { return kind.name == name || kind.module == name; });
   return found == package_kinds().end() ? nullptr : &*found;
+}
+
+const std::vector<CudaBuildHint>& cuda_build_hints() {
+  static const std::vector<CudaBuildHint> k_hints = {
+      {"xformers", formatted("take it from torch's own index, together with torch, as in `pip install --upgrade "
+                             "xformers torch torchvision --index-url {}`",
+                             torch_index({{12, 8}}))},
+      {"bitsandbytes", "`pip install --upgrade bitsandbytes`, whose later releases have a build for each CUDA"},
+      {"mmcv|implementation for device cuda",
+       "`pip uninstall -y mmcv mmcv-full`, then `pip install openmim` and `mim install mmcv`, which takes the build "
+       "for "
+       "this torch and CUDA; for a project on 1.x, `mim install mmcv-full==VERSION`"},
+      {"torch.(scatter|sparse|cluster|spline)|pyg.lib",
+       "`pip install --force-reinstall --no-deps --no-cache-dir PACKAGE -f "
+       "https://data.pyg.org/whl/torch-VERSION.html`, "
+       "where VERSION is `torch.__version__`, such as 2.8.0+cu128"},
+      {"flash.attn",
+       "install its wheel for this torch, CUDA and C++ ABI from its releases; or build it: "
+       "`FLASH_ATTENTION_FORCE_BUILD=TRUE "
+       "cudapick run --for torch -- pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation "
+       "flash-attn`"},
+      {"vllm",
+       "`pip install --force-reinstall vllm`, best in a new environment: it brings the one torch that it is built "
+       "for; run it from outside its source folder"},
+      {"apex|amp_c\\b|fused_layer_norm_cuda",
+       "in its source folder, `APEX_CPP_EXT=1 APEX_CUDA_EXT=1 cudapick run --for torch -- pip install --no-cache-dir "
+       "--no-build-isolation .`"},
+      {"llama.cpp|gpu offload",
+       "`CMAKE_ARGS=-DGGML_CUDA=on cudapick run -- pip install --force-reinstall --no-cache-dir llama-cpp-python`"},
+      {"xgboost", "remove every copy, conda's too, then `pip install xgboost`, whose wheels have CUDA"},
+      {"lightgbm|tree learner",
+       "`cudapick run -- pip install --force-reinstall --no-binary lightgbm "
+       "--config-settings=cmake.define.USE_CUDA=ON lightgbm`; for `device=gpu`, `USE_GPU`"},
+      {"ctranslate2",
+       "`pip install --force-reinstall ctranslate2`, whose wheels have CUDA on x86-64 alone; elsewhere build it "
+       "under `cudapick run --with cudnn`, with `-DWITH_CUDA=ON -DWITH_CUDNN=ON`"},
+      {"faiss", "`pip uninstall -y faiss-cpu`, then `conda install -c conda-forge faiss-gpu`"},
+      {"\\bdgl|graphbolt",
+       "`pip uninstall -y dgl`, then `pip install dgl -f https://data.dgl.ai/wheels/torch-X.Y/cuNNN/repo.html`, "
+       "for a torch and a CUDA that it has a build for"},
+      {"paddle", "`pip uninstall -y paddlepaddle`, then install `paddlepaddle-gpu` for this CUDA"},
+      {"opencv|cv2",
+       "pip's OpenCV has no CUDA: uninstall it, and build OpenCV with its contrib modules under `cudapick run "
+       "--with cudnn`, with `-DWITH_CUDA=ON -DOPENCV_DNN_CUDA=ON`"},
+  };
+  return k_hints;
 }
 
 bool suits(const Hardware& hardware, int cuda_major) {

@@ -40,11 +40,22 @@ struct PackageKind {
   /// What to give pip and conda for a CUDA build with its libraries. `{version}` is `==` and the version.
   std::string requirement;
   std::string conda_requirement;
+  /// The variable that keeps it from taking nearly all the GPU's memory as it starts.
+  std::string memory_setting;
 };
 
 const std::vector<PackageKind>& package_kinds();
 /// By its name or its module; null for any other.
 const PackageKind* find_package_kind(std::string_view name);
+
+/// A package whose CUDA build does not come from a plain `pip install`.
+struct CudaBuildHint {
+  /// A pattern for its names in a log, in lower case.
+  std::string names;
+  std::string remedy;
+};
+
+const std::vector<CudaBuildHint>& cuda_build_hints();
 
 /// What a build has to run on. Whatever is unknown rules nothing out.
 struct Hardware {

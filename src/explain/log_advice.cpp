@@ -107,34 +107,83 @@ std::string for_unfit_gpu(const Symptom& symptom, const Mentions& mentions) {
       "; rebuild an extension that was compiled here under `cudapick run --for torch --arch native`";
   if (mentions.architecture != 0) {
     const std::string build = install_build(framework, hardware_in_log(symptom, mentions), k_safest_major);
-    return build.empty() ? "" : formatted("install a build for sm_{}: {}", mentions.architecture, build);
+    if (!build.empty()) return formatted("install a build for sm_{}: {}{}", mentions.architecture, build, own_code);
+    return formatted(
+        "no current build of {} has code for sm_{}: install a release of the GPU's time, build it from its "
+        "source for that GPU, or work on the processor",
+        framework->name, mentions.architecture);
   }
-  if (framework->name != "torch") return "";
+  if (framework->name != "torch") {
+    const std::string build = install_build(framework, {}, k_safest_major);
+    return build.empty() ? "" : formatted("for a new GPU, {}; for an old one, an earlier release", build);
+  }
   return formatted("for an RTX 50 or another Blackwell GPU, {}; for Volta or older, the same with `{}`{}",
                    install_build(framework, {{}, {120}}, k_safest_major), torch_index({{12, 6}}), own_code);
 }
 
+std::string for_feature_of_gpu(const Symptom& symptom, const Mentions& mentions) {
+  const bool is_from_compiler = contains(symptom.line, "error") && !contains(symptom.line, "Error:");
+  if (is_from_compiler && !mentions.is_from_python) return "";
+  return "if the GPU is older than that, turn the feature off (float16 in place of bfloat16 or FP8, `sdpa` or `eager` "
+         "in "
+         "place of FlashAttention, no `torch.compile`), take an earlier release, or use a newer GPU; if it is not, "
+         "compile "
+         "for it alone, under `cudapick run --arch native -- COMMAND`";
+}
+
+std::string for_unseen_gpu(const Mentions& mentions) {
+  const PackageKind* framework = mentions.framework();
+  if (framework == nullptr && mentions.is_from_python) framework = find_package_kind("torch");
+  const std::string build = install_build(framework, {}, k_safest_major);
+  if (build.empty()) return "";
+  return formatted(
+      "if `nvidia-smi` shows the GPU, unset `CUDA_VISIBLE_DEVICES` and install a CUDA build that the driver can run, "
+      "as "
+      "in {}; if it does not, start the container with `--gpus all`, ask the job for a GPU, or install the driver and "
+      "restart; `cudapick doctor` tells which",
+      build);
+}
+
 std::string for_old_driver(const Symptom& symptom, const Mentions& mentions) {
+  static const Pattern k_absent(
+      R"((?i)libcuda|libnvidia|nvcuda|nvml|\bno \w+ driver|not (be )?(found|detected)|cuInit)");
+  if (k_absent.found_in(symptom.line) && !contains(symptom.line, "symbol")) {
+    return "start a container with `--gpus all`, and run a cluster's job on a node with a GPU; otherwise install "
+           "NVIDIA's "
+           "driver, under WSL in Windows alone; if it is installed, run `sudo ldconfig` or put its folder in "
+           "`LD_LIBRARY_PATH`; without a GPU, use the program's build for processors";
+  }
   const Hardware hardware = hardware_in_log(symptom, mentions);
+  if (!hardware.driver.known() && mentions.is_from_python)
+    return "update the driver, or install the package's build for a CUDA no newer than `nvidia-smi` shows; start a "
+           "container with `--gpus all`";
   const std::string build = hardware.driver.known() ? install_build(mentions.framework(), hardware, 0) : "";
   return build.empty()
              ? ""
              : formatted("install a build for the driver's CUDA {}, {}; or update the driver", hardware.driver, build);
 }
 
+/// Empty unless a package in the message, or else the one given, has a way of its own to its CUDA build.
+std::string hint_for(const std::string& package, const Symptom& symptom) {
+  static const std::vector<Pattern> k_names =
+      mapped(cuda_build_hints(), [](const CudaBuildHint& hint) { return Pattern(hint.names); });
+  // An environment is often named for a package.
+  static const Pattern k_folder(R"(\S*-packages)");
+  for (const std::string& text : {k_folder.replace_all(lowercase(symptom.line), ""), package}) {
+    const auto found = std::ranges::find_if(k_names, [&](const Pattern& names) { return names.found_in(text); });
+    if (found != k_names.end()) return cuda_build_hints()[static_cast<size_t>(found - k_names.begin())].remedy;
+  }
+  return "";
+}
+
 std::string for_extension(const Symptom& symptom, const Mentions& mentions) {
   const std::string package =
       contains(symptom.line, "torchvision") ? "torchvision" : extension_in_log(symptom, mentions);
   if (is_torch_companion(package)) return reinstall_torch_family();
-  if (package == "xformers") {
-    return formatted(
-        "take it from torch's own index, together with torch, as in {}",
-        pip_install({"--upgrade", "xformers", "torch", "torchvision", "--index-url", torch_index({{12, 8}})}));
-  }
-  if (package == "bitsandbytes")
-    return pip_install({"--upgrade", package}) + ", whose later releases have a build for each CUDA";
+  if (std::string hint = hint_for(package, symptom); !hint.empty()) return hint;
+  if (symptom.code == code::package_cuda_mismatch) return "";
   if (symptom.code == code::built_without_cuda) {
-    return mentions.is_from_python
+    return mentions.is_from_python || mentions.framework() != nullptr
                ? formatted("install the CUDA build of {}, or build it where there is an nvcc: {}", package,
                            build_from_source(package))
                : "install a build of it with CUDA, or build it under `cudapick run` with its CUDA option on";
@@ -145,8 +194,20 @@ std::string for_extension(const Symptom& symptom, const Mentions& mentions) {
       package, build_from_source(package));
 }
 
+/// The cuDNN that the code was built with, or a later one of that major. Empty when the log does not tell.
+std::string install_cudnn(const Symptom& symptom) {
+  const auto version = Version::parse(replaced(symptom.fact("built_with"), ",", "."));
+  if (!version || version->parts.size() < 2) return "";
+  const std::string range = formatted(">={},<{}", *version, version->major() + 1);
+  const RuntimeLibrary& cudnn = runtime_library("cudnn");
+  if (version->major() < cudnn.first_major_in_wheel)
+    return formatted("`conda install -c conda-forge 'cudnn{}'`", range);
+  // The frameworks went on to CUDA 12 with cuDNN 8.9.
+  return pip_install({wheel_name(cudnn, *version < Version{{8, 9}} ? 11 : k_safest_major) + range});
+}
+
 std::string for_old_libraries(const Symptom& symptom, const Mentions& mentions) {
-  if (!mentions.is_from_python && mentions.framework() == nullptr) return "";
+  if (!mentions.is_from_python && mentions.framework() == nullptr && install_cudnn(symptom).empty()) return "";
   std::string upgrade =
       "install the versions of NVIDIA's wheels that the framework asks for, which `cudapick doctor` prints";
   if (const PackageKind* framework = mentions.framework(); framework != nullptr && framework->name != "torch") {
@@ -156,19 +217,27 @@ std::string for_old_libraries(const Symptom& symptom, const Mentions& mentions) 
         "`pip install --force-reinstall torch`, with its version and index, brings back the ones that it was built "
         "against";
   }
-  const std::string built_with = replaced(symptom.fact("built_with"), ",", ".");
-  if (Version::parse(built_with) && contains(built_with, "."))
-    upgrade = pip_install({formatted("{}>={}", wheel_name(runtime_library("cudnn"), k_safest_major), built_with)});
+  if (const std::string cudnn = install_cudnn(symptom); !cudnn.empty()) upgrade = cudnn;
   return formatted(
       "{}, which puts the environment's libraries ahead of older ones in LD_LIBRARY_PATH; if its own are too old, {}",
       k_use_start, upgrade);
+}
+
+std::string for_failed_start(const Symptom& symptom, const Mentions& mentions) {
+  const std::string libraries = for_old_libraries(symptom, mentions);
+  if (libraries.empty()) return "";
+  const PackageKind* framework = mentions.framework();
+  const bool has_setting = framework != nullptr && !framework->memory_setting.empty();
+  return formatted("{}; a full GPU gives the same message, so {}", libraries,
+                   has_setting ? formatted("also set `{}`", framework->memory_setting) : "look at `nvidia-smi` too");
 }
 
 std::string for_missing_tool(const Mentions& mentions) {
   const PackageKind* framework = mentions.framework();
   if (framework == nullptr || (framework->name != "jax" && framework->name != "tensorflow")) return "";
   return formatted(
-      "{} brings ptxas and libdevice; or name a toolkit's root in `XLA_FLAGS=--xla_gpu_cuda_data_dir=ROOT`",
+      "{} brings ptxas and libdevice, if no other toolkit comes first on PATH; or name a toolkit's root in "
+      "`XLA_FLAGS=--xla_gpu_cuda_data_dir=ROOT`",
       install_build(framework, {}, k_safest_major));
 }
 
@@ -177,13 +246,23 @@ std::string for_architecture(const Symptom& symptom, const Mentions& mentions) {
   const bool is_just_in_time = contains(symptom.line, "invalid value for --gpu-arch") ||
                                contains(symptom.line, "support CC") ||
                                (contains(symptom.line, "gpu-name") && has(mentions.packages, "triton"));
-  if (is_just_in_time) {
-    const PackageKind* framework = mentions.framework();
-    const std::string build =
-        install_build(framework != nullptr ? framework : find_package_kind("torch"), {}, k_safest_major);
-    if (!build.empty())
-      return "the compiler that came with the package is older than the GPU; install a newer build, as in " + build;
+  const PackageKind* torch = find_package_kind("torch");
+  const std::string build =
+      install_build(mentions.framework() != nullptr ? mentions.framework() : torch, {}, k_safest_major);
+  if (is_just_in_time && !build.empty()) {
+    return formatted(
+        "the compiler that came with the package is older than the GPU; install a newer build, as in {}{}", build,
+        has(mentions.packages, "triton") ? "; or name a newer toolkit's ptxas in `TRITON_PTXAS_PATH`" : "");
   }
+  if (contains(symptom.line, "CUDA arch (") || contains(symptom.line, "Unknown CUDA arch")) {
+    return formatted(
+        "this PyTorch does not know the architecture: install a newer one, as in {}; or name one that it knows, "
+        "with PTX, as in `TORCH_CUDA_ARCH_LIST=7.5+PTX`",
+        install_build(torch, {}, k_safest_major));
+  }
+  if (contains(symptom.line, "native"))
+    return "`native` came with CUDA 11.6: build under `cudapick run --install --cuda '>=11.6' -- COMMAND`, or give the "
+           "number";
   const int number = parse_number(replaced(symptom.fact("architecture"), ".", "")).value_or(0);
   if (number < 10) return "";
   const auto compiles = [&](const Version& release) {
@@ -211,16 +290,30 @@ Strings libraries_of(const Symptom& symptom, const Mentions& mentions) {
 
 std::string remedy_from_log(const Symptom& symptom, const Mentions& mentions) {
   const Code code = symptom.code;
+  if (!symptom.remedy.empty()) return symptom.remedy;
+  if (code == code::gpus_hidden) return for_unseen_gpu(mentions);
+  if (code == code::gpu_arch_too_low) return for_feature_of_gpu(symptom, mentions);
+  if (code == code::library_does_not_start) return for_failed_start(symptom, mentions);
   if (code == code::runtime_lib_not_found) return for_missing_library(symptom, mentions);
   if (code == code::no_kernel_image) return for_unfit_gpu(symptom, mentions);
   if (code == code::driver_too_old) return for_old_driver(symptom, mentions);
   if (code == code::gpu_arch_unsupported) return for_architecture(symptom, mentions);
-  if (code == code::toolkit_incomplete) return for_missing_tool(mentions);
+  if (code == code::toolkit_incomplete || code == code::ptxas_too_old || code == code::toolkits_mixed)
+    return for_missing_tool(mentions);
   if (code == code::package_cuda_mismatch) return for_extension(symptom, mentions);
   if (code == code::extension_mismatch || code == code::built_without_cuda) return for_extension(symptom, mentions);
-  if (code == code::torch_cuda_mismatch && contains(symptom.line, "compiled with different"))
-    return reinstall_torch_family();
+  if (code == code::torch_cuda_mismatch && contains(symptom.line, "compiled with different")) {
+    const std::string hint = hint_for("", symptom);
+    return hint.empty() ? reinstall_torch_family() : hint;
+  }
+  if (code == code::torch_cuda_mismatch && !symptom.fact("torch_cuda").empty()) {
+    return formatted(
+        "`cudapick run --install --for torch -- COMMAND` finds or fetches CUDA {}; give pip "
+        "`--no-build-isolation`, or it builds against a PyTorch of its own",
+        symptom.fact("torch_cuda"));
+  }
   if (code == code::cpu_only_build) {
+    if (std::string hint = hint_for("", symptom); !hint.empty()) return hint;
     const PackageKind* named = mentions_in(symptom.line).framework();
     if (contains(symptom.line, "ExecutionProvider")) named = find_package_kind("onnxruntime");
     return install_build(named != nullptr ? named : mentions.framework(), hardware_in_log(symptom, mentions),

@@ -201,6 +201,7 @@ const Inspections& start_inspections() {
         {code::extension_mismatch, nullptr},
         {code::package_cuda_mismatch, nullptr},
         {code::wheels_too_old, nullptr},
+        {code::library_does_not_start, nullptr},
         {code::wheels_overlap, nullptr},
         {code::glibc_too_old, nullptr},
         {code::driver_mismatch, nullptr},

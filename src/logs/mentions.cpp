@@ -32,7 +32,8 @@ Mentions mentions_in(std::string_view text) {
       R"((?:-packages[/\\]+|(?m:^\s*(?:import|from) )|while importing )([A-Za-z]\w{0,60}))");
   static const LazyPattern k_well_known(R"((?i)\b(?:py)?(torch|jax|cupy|tensorflow|onnxruntime|ctranslate2|triton))");
   static const LazyPattern k_complaint(R"((?i)not|n't|\bno\b|fail|unable|error|missing|lack|need|requir)");
-  static const LazyPattern k_python(R"(Traceback|-packages|\.py\b|(?:Import|OS|Runtime)Error)");
+  static const LazyPattern k_python(
+      R"(Traceback|-packages|\.py\b|(?:Import|OS|Runtime|Value|Assertion|Attribute|ModuleNotFound)Error)");
   static const LazyPattern k_gpu(R"((?i)cuda|gpu|nvidia|nvml)");
   static const LazyPattern k_architecture(
       R"((?i)CUDA capability (?:sm_)?(\d{1,2})\.?(\d)\b|compute capability:? \(?(\d{1,2})[.,] ?(\d)\b)");

@@ -59,7 +59,7 @@ std::vector<Finding> findings_of(const LogReport& report) {
     Finding finding{symptom.code,
                     symptom.is_doubtful ? Severity::warning : Severity::error,
                     entry.summary,
-                    entry.remedy,
+                    symptom.remedy.empty() ? entry.remedy : symptom.remedy,
                     {symptom.quotation()}};
     if (const Strings told = tellings(symptom); !told.empty())
       finding.details.push_back("from the log: " + joined(told, "; "));

@@ -24,6 +24,8 @@ struct Symptom {
   std::map<std::string, std::string> facts;
   /// For another failure: it is one that no toolchain brings about, such as a full disk.
   bool clears_toolchain = false;
+  /// Where the message calls for another than its code's.
+  std::string remedy;
 
   /// Empty when the log does not tell.
   [[nodiscard]] std::string fact(const std::string& name) const { return facts.contains(name) ? facts.at(name) : ""; }

@@ -16,6 +16,8 @@ struct Sighting {
   std::string text_before;
   /// The squeezed text from a little before the anchor on.
   std::string squeezed;
+  /// The rule's, unless the rest of the log bears a remark out.
+  Weight weight = rule->weight;
 };
 
 /// Decides which of the messages in a log are to blame, and in which order.

@@ -5,6 +5,8 @@
 namespace cudapick {
 
 std::vector<Rule> driver_rules() {
+  // TensorFlow's statuses when it has loaded no libcuda, or a stub.
+  const std::string without_driver = R"(\((303|-1|34)\))";
   std::vector<Rule> rules = {
       {code::driver_mismatch,
        "<unsupported display driver / cuda driver combination|Driver/library version mismatch|does not match DSO "
@@ -15,7 +17,9 @@ std::vector<Rule> driver_rules() {
        "found|could not insert nvidia|NVML: Driver Not Loaded|nvml error: driver not loaded|NVMLError_DriverNotLoaded|"
        "system not yet initialized|CUDA unknown error - this may be due to>"},
       {code::driver_not_loaded,
-       R"(cuInit(\(0?\))?(failed|results in|returned|:|with|error|UNKNOWN|INTERNAL|CUDA|call to|\(0\)){0,8}<CUDA_ERROR_UNKNOWN|unknown error>)"},
+       R"(cuInit(\(0?\))?(failed|results in|returned|:|with|error|UNKNOWN|INTERNAL|CUDA|call to|\(0\)){0,8}<CUDA_ERROR_UNKNOWN|unknown error>)",
+       Weight::cause, "", without_driver},
+      {code::driver_not_loaded, "<Unable to determine the device handle for GPU|has fallen off the bus>"},
       {code::driver_not_loaded, "cuInit.{0,30}<CUDA_ERROR_OPERATING_SYSTEM>"},
       {code::driver_not_loaded, "(initialize CUDA|cudaGetDeviceCount.{0,30}):?<unknown error>"},
       {code::driver_not_loaded, "<CUDA driver initialization failed|cudaGetDeviceCount returned 999|cuInit err: 999>",
@@ -31,19 +35,77 @@ std::vector<Rule> driver_rules() {
        "CUDA "
        "device=0 requested|no supported devices found for platform CUDA>",
        Weight::wrapper},
+      {code::gpus_hidden,
+       "<No devices were found|Num GPUs Available: 0|nvidia-smi: command not found|nvidia-smi: not found>",
+       Weight::doubtful},
+      {code::gpus_hidden, R"(<torch.cuda.is_available()>\)?(returns|returned|is|:|=|-?\x3e|still)*False)",
+       Weight::doubtful},
+      {code::gpus_hidden,
+       "<torch.cuda.is_available() should be True|only CPU devices are available|but available devices are /job>",
+       Weight::wrapper},
+      advised({code::gpus_hidden,
+               "<devices are busy or unavailable|is/are busy or "
+               "unavailable|CUDA_ERROR_DEVICE_UNAVAILABLE|cudaErrorDevicesUnavailable>",
+               Weight::consequence},
+              "see in `nvidia-smi` whether another process holds the GPU, and allow several with `sudo nvidia-smi -c "
+              "DEFAULT`; a virtual GPU needs its licence; otherwise restart the machine"),
+      // A process that was forked after its first use of CUDA gets the same status.
+      {code::driver_not_loaded,
+       "(CUDA|cuInit|cudaGetDeviceCount).{0,80}<initialization "
+       "error|CUDA_ERROR_NOT_INITIALIZED|cudaErrorInitializationError>",
+       Weight::wrapper, "(worker|fork|multiprocessing).{0,500}"},
+      {code::driver_not_loaded,
+       R"((CUDA runtime error\((30|999)\):|cudaSuccess\((30|999)vs\.0\)|cudaGetDeviceCount.{0,60}|CUDA(error|failure)[:(]?999\)?:?)<unknown error>)",
+       Weight::consequence},
+      {code::driver_not_loaded,
+       "<failed to initialize|failed to initialise|unable to initialize|could not initialize|cannot initialize|failed "
+       "to init>(the)?(CUDA|NVML)([^_b]|$)",
+       Weight::wrapper, "Warning.{0,60}"},
+      {code::driver_not_loaded,
+       "<failed call to cuInit|Error at driver init|cuInit failed|cuInit(0) failed|OS call failed or operation not "
+       "supported>",
+       Weight::wrapper},
+      {code::driver_too_old, "cuInit.{0,60}<UNKNOWN ERROR>" + without_driver, Weight::wrapper},
+      {code::driver_too_old,
+       "<NVIDIA Driver was not detected|PTX JIT compiler library not found|CUDA_ERROR_JIT_COMPILER_NOT_FOUND|unable to "
+       "find libcuda.so DSO>",
+       Weight::consequence},
+      advised({code::driver_mismatch, "(cudaGetDeviceCount|cuInit|initialize CUDA).{0,160}<named symbol not found>"},
+              "in a container, update the NVIDIA Container Toolkit or Docker Desktop, whose older releases leave out a "
+              "library of newer drivers; otherwise install the driver again"),
       {code::driver_not_loaded,
        "<nvidia-container-cli: initialization error:>(cuda error|driver error|driver rpc error|nvml error)",
        Weight::consequence},
+      advised(
+          {code::driver_not_loaded,
+           "<WSL environment detected but no adapters|driver error: failed to process request>", Weight::consequence},
+          "see that `nvidia-smi` works on the host, and install the driver again if it does not; under WSL, use WSL "
+          "2 on Windows 10 21H2 or later, install the newest driver in Windows alone, run `wsl --update` and update "
+          "Docker"),
+      advised(
+          {code::container_runtime_missing, "<nvidia-container-cli: mount error:>.{0,250}file exists"},
+          "the image has the driver's files in it: delete its `libcuda.so.1` and `libnvidia-*` in a container without "
+          "the GPU, and build images with the plain runtime"),
+      {code::container_runtime_missing,
+       "<nvidia-container-cli:>(mount|ldcache|container|detection|initialization)error", Weight::wrapper},
+      {code::gpus_hidden, "<nvidia-container-cli: device error>", Weight::consequence},
+      advised({code::driver_too_old, R"((load|open|find)<libnvidia-encode.so|libnvcuvid.so|libnvoptix.so>)",
+               Weight::consequence},
+              "that library comes with the driver: start a container with `--gpus all -e "
+              "NVIDIA_DRIVER_CAPABILITIES=all`, and on the host install the driver's `libnvidia-encode`, `-decode` and "
+              "`-gl` packages"),
       // A container that was given no GPU has an empty file in the library's place.
       {code::driver_too_old, R"(lib(cuda|nvidia-ml)\.so(\.1)?:<file too short>)", Weight::consequence},
-      {code::driver_too_old, R"(libnvidia-ml\.so(\.1)?:<cannot open shared object>)", Weight::consequence},
+      {code::driver_too_old, R"(lib(nvidia-[a-z]{2,20}|nvcuvid)\.so[\d.]*:<cannot open shared object>)",
+       Weight::consequence},
       {code::driver_too_old, "<NVML Shared Library Not Found|CUDA driver library cannot be found>",
        Weight::consequence},
       {code::gpus_hidden, "<Failed to infer device type>", Weight::wrapper},
       {code::container_runtime_missing, R"(<could not select device driver>.{0,30}gpu)"},
       {code::container_runtime_missing,
        "<unknown or invalid runtime name: nvidia|Unknown runtime specified nvidia|unresolvable CDI devices nvidia|"
-       "nvidia-container-runtime-hook: executable file not found|nvidia-container-runtime: executable file not found>"},
+       "nvidia-container-runtime-hook: executable file not found|nvidia-container-runtime: executable file not found|"
+       "no known GPU vendor found|nvidia-container-runtime: no such file|no runtime for nvidia is configured>"},
   };
   append(rules,
          bare_status(code::driver_mismatch, "cudaErrorSystemDriverMismatch|CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "803"));

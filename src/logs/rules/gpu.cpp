@@ -13,7 +13,8 @@ std::vector<Rule> bare_status(Code code, const std::string& names, const std::st
       {code, "<" + names + ">", Weight::cause, source_before, source_after},
       {code,
        "<CUDA error|CUDA failure|CUDA runtime error|CUDA initialization failure with|cudaGetDeviceCount "
-       "returned|cuModuleLoadData failed|cuModuleLoad failed|cuInit failed>" +
+       "returned|cuModuleLoadData failed|cuModuleLoad failed|cuInit failed|cuInit err|CUDA init failure|initialize "
+       "CUDA,|initialise CUDA,|CUDA driver error|cudaError_t>" +
            value,
        Weight::consequence},
       {code, R"(cuda\w{3,40}(\(\))?<failed with error>)" + value, Weight::consequence},
@@ -34,7 +35,7 @@ std::vector<Rule> gpu_rules() {
   std::vector<Rule> rules = {
       {code::gpu_arch_unsupported, "<Unsupported gpu architecture>", Weight::cause, "", "gfx"},
       {code::gpu_arch_unsupported, "<is not defined for option gpu->(architecture|code)"},
-      {code::gpu_arch_unsupported, R"(<Unknown CUDA arch>(\(|itecture Name))"},
+      {code::gpu_arch_unsupported, R"(<Unknown CUDA arch|Unsupported CUDA arch>(\(|itecture))"},
       {code::gpu_arch_unsupported, R"(<invalid value for --gpu-architecture|Unsupported CUDA gpu architecture>)"},
       {code::gpu_arch_unsupported, "<does not support .target sm_|nvcc cannot target gpu arch|Unknown arch name sm_>"},
       {code::gpu_arch_unsupported, R"(-arch=(compute|sm)_\d+[af]?<is an unsupported option>)"},
@@ -58,6 +59,22 @@ std::vector<Rule> gpu_rules() {
       // Older runtimes say this for want of a kernel image.
       {code::no_kernel_image, "<invalid device function>", Weight::consequence, "(HIP error|ROCm).{0,80}", "", true},
       {code::no_kernel_image, "<is not compatible with the current PyTorch installation>", Weight::doubtful},
+      {code::no_kernel_image,
+       "<CUBLAS_STATUS_ARCH_MISMATCH|CUDNN_STATUS_ARCH_MISMATCH|CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH|CUSPARSE_"
+       "STATUS_ARCH_MISMATCH|feature absent from the device|no binary for GPU|was not compiled for SM|not compiled for "
+       "this GPU>",
+       Weight::consequence, "case"},
+      {code::no_kernel_image, "<invalid device symbol|PTX JIT compilation failed|CUDA_ERROR_INVALID_PTX>",
+       Weight::wrapper, "case|(HIP error|ROCm).{0,80}"},
+      {code::no_kernel_image, "<not built with CUDA kernel binaries compatible|No supported CUDA architectures found>",
+       Weight::doubtful},
+      // A torch for CUDA 9 fails so on a later GPU.
+      {code::no_kernel_image, R"(<THCGeneral.cpp line=>\d+error=11:invalid argument)", Weight::wrapper},
+      {code::no_kernel_image, R"(<Unsupported SM:>0x)", Weight::consequence},
+      advised({code::driver_too_old, "<device kernel image is invalid|CUDA_ERROR_INVALID_IMAGE>", Weight::consequence,
+               "case"},
+              "the code was compiled by a later CUDA than the driver's: update the driver, or install the package's "
+              "build for the CUDA that `nvidia-smi` shows; Triton takes an older ptxas from `TRITON_PTXAS_PATH`"),
       {code::driver_too_old, "<driver version is insufficient|The NVIDIA driver on your system is too old>"},
       {code::driver_too_old, R"(<unsatisfied condition: cuda>)"},
       {code::driver_too_old, "<call is not supported in the installed CUDA driver|CUDA driver is too old>"},
@@ -66,11 +83,14 @@ std::vector<Rule> gpu_rules() {
        R"(\.so[\d.]*:<undefined symbol: cu>(TensorMap|LaunchKernelEx|GetProcAddress|Library|Kernel|GreenCtx|Multicast))",
        Weight::consequence},
       {code::driver_too_old, R"(libcuda\.so(\.1)?:<cannot open shared object>)", Weight::consequence, only_tried},
+      {code::driver_too_old, R"(libcuda\.so(\.1)?:<undefined symbol: cu>)", Weight::consequence},
       {code::driver_too_old, R"(<Found no NVIDIA driver on your system>)", Weight::consequence},
       {code::driver_too_old, "<load library failed: libnvidia-ml.so>", Weight::consequence},
       {code::ptx_too_new_for_driver, "<provided PTX was compiled with an unsupported>"},
-      {code::ptx_too_new_for_driver, "application ptx input.{0,40}<Unsupported .version>"},
-      {code::stub_libcuda, "<driver is a stub library>"},
+      {code::ptx_too_new_for_driver, "(application ptx input|cuLinkAddData).{0,100}<Unsupported .version>"},
+      {code::ptx_too_new_for_driver,
+       "<which is older than the ptxas CUDA version|which is older than the PTX compiler>", Weight::doubtful},
+      {code::stub_libcuda, "<driver is a stub library|running with the stub version of>"},
       {code::stub_libcuda, R"(<stubs/libcuda.so>(\.1)?: undefined symbol)"},
       {code::runtime_lib_not_found, shared + unopened, Weight::cause, only_tried},
       {code::runtime_lib_not_found, shared + unopened, Weight::doubtful},
@@ -96,6 +116,8 @@ std::vector<Rule> gpu_rules() {
       {code::runtime_lib_not_found, "<failed to open libnvrtc-builtins|failed to open nvrtc-builtins>"},
       {code::runtime_lib_not_found, "<NVRTC cannot be loaded|libNVVM cannot be found>", Weight::consequence},
       {code::runtime_lib_not_found, "<Unable to load any of {lib>" + library},
+      {code::runtime_lib_not_found, shared + "=\\x3e<not found>", Weight::consequence},
+      {code::runtime_lib_not_found, "<Could not find cuda drivers on your machine>", Weight::doubtful},
       {code::runtime_lib_not_found, shared + "<, needed by>.{0,300}, not found", Weight::consequence},
       {code::glibcxx_too_old,
        R"(<GLIBCXX_3.4|CXXABI_1.3>[\d.]*(not found|not defined in file|nicht gefunden|non trouv|~~))"},

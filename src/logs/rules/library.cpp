@@ -30,6 +30,11 @@ std::vector<Rule> library_rules() {
        "<cuDNN version incompatibility|Loaded runtime CuDNN library|cuDNN version "
        "mismatch|CUDNN_STATUS_VERSION_MISMATCH|CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH>"},
       {code::cudnn_mismatch, "<version libcudnn>"},
+      advised(
+          {code::cudnn_mismatch,
+           R"((CUDNN_CONVOLUTION_\w{3,40}|cudnn(GetConvolution\w{1,20}Algorithm|SetRNNDescriptor\w{0,3}|RNNForward\w{0,12}))<is undefined|was not declared|undeclared>)"},
+          "the project is written for an older cuDNN: take a newer release of it, build with the cuDNN major that "
+          "it names, or turn its cuDNN option off"),
       {code::cudnn_mismatch, R"(Found cuDNN version\d+,<but JAX was built against>)"},
       {code::cudnn_mismatch, "<Cannot load symbol cudnn>", Weight::wrapper},
       {code::cudnn_mismatch, R"(<undefined symbol:>(_ZN?\d+)?cudnn)", Weight::consequence},
@@ -52,6 +57,13 @@ std::vector<Rule> library_rules() {
       {"tiny-cuda-nn sees no GPU; name the architectures, as in TCNN_CUDA_ARCHITECTURES=86",
        "<Unknown compute capability. Specify the target>", Weight::ordinary},
   };
+  for (const Rule& rule :
+       missing_header(code::cuda_headers_not_found,
+                      "helper_cuda.h|helper_math.h|helper_functions.h|helper_timer.h|helper_string.h")) {
+    rules.push_back(advised(rule,
+                            "that header is part of NVIDIA's `cuda-samples` repository, not of the toolkit: clone it, "
+                            "and add its `Common` folder with `-I`"));
+  }
   append(rules, missing_header(
                     code::math_libs_not_found,
                     "cublas_v2.h|cublas.h|cublas_api.h|cublasLt.h|cublasXt.h|cusparse.h|cusparse_v2.h|"

@@ -10,10 +10,11 @@ std::vector<Rule> no_cuda_rules() {
   const std::string lacks =
       "<not compiled with|not built with|nt build with|nt compiled with|nt built with|compiled without|built "
       "without|not been built "
-      "with|not been compiled with|not compiled against|not compiled for>(the)?(CUDA|GPU)";
+      "with|not been compiled with|not compiled against|not compiled for|not compile with|not build with|"
+      "not installed with|built with no>(the|NVIDIA)?(CUDA|GPU|cuBLAS)";
   const std::string backend = "<with arguments from the CUDA backend>";
   return {
-      {code::cpu_only_build, frameworks + lacks},
+      {code::cpu_only_build, frameworks + lacks, Weight::cause, "", "(CUDA|GPU)(-?aware|kernel)"},
       {code::cpu_only_build,
        "<not linked with support for cuda|without ATen_cuda library|CUDA-enabled jaxlib is not installed|"
        "installed CPU version Paddle>"},
@@ -44,7 +45,22 @@ std::vector<Rule> no_cuda_rules() {
       {code::built_without_cuda, "<no registered Platform called CUDA>", Weight::wrapper},
       // What a package does after it has passed over the failed import of its extension.
       {code::built_without_cuda, R"(name\w{1,40}_cuda\w{0,10}<is not defined>)", Weight::consequence},
-      {code::cpu_only_build, R"(<torch-1.|torch-2.>\d+\.\d+\+cpu CPU)", Weight::doubtful},
+      {code::cpu_only_build, R"(torch(version|.__version__)?[:=-]{0,2}[12]\.\d+<.0+cpu|.1+cpu|.2+cpu>)",
+       Weight::doubtful},
+      {code::cpu_only_build, "<CUDA used to build PyTorch: None>", Weight::doubtful},
+      {code::built_without_cuda,
+       "<Cannot use GPU in CPU-only|Not implemented on the CPU|Cannot use GPU because you have installed CPU|Please "
+       "compile with CUDA|CUDA version not available|GPU is not enabled|Check failed: gpu_predictor_|wasnt build with "
+       "CUDA|operator wasnt built|preferableBackend != DNN_BACKEND_CUDA|DNN module was not built with CUDA>",
+       Weight::consequence},
+      // The Python half of a package is there, and its compiled half is not.
+      {code::built_without_cuda, R"(<No module named>\w{2,40}(\.\w{1,20}){0,3}\._(C|ext)([^\w.]|$|[a-z]))",
+       Weight::wrapper, "Warning.{0,80}", R"(torch\.)"},
+      {code::built_without_cuda, R"(<cannot import name>(_C from[^t]|\w{1,40}_cuda from))", Weight::wrapper},
+      {code::built_without_cuda, R"(<_OpNamespace>_\w{1,20}object has no attribute)", Weight::wrapper},
+      advised({code::built_without_cuda, "<package doesnt have NCCL built in>"},
+              "PyTorch has NCCL only in its CUDA builds for Linux: install one of those, or pass `backend=\"gloo\"` to "
+              "`init_process_group`, as on Windows"),
       {code::built_without_cuda, R"(<No module named>[\w.]{2,60}(_cuda|_CUDA_ext)\b)", Weight::consequence},
       {code::built_without_cuda,
        "<CUDA extension not installed|CUDA extension is not installed|CUDA kernels are not installed>",
@@ -62,6 +78,18 @@ std::vector<Rule> extension_rules() {
       {code::extension_mismatch, "<operator torchvision::nms does not exist|Couldnt load custom C++ ops>"},
       {code::extension_mismatch, "<xFormers was built for|cant load C++/CUDA extensions>", Weight::consequence},
       {code::extension_mismatch, "<due to incompatible torch version>", Weight::doubtful},
+      after("(torch|cuda).{0,400}",
+            {code::extension_mismatch,
+             R"(<DLL load failed while importing|WinError 127]>(\w{1,40}:)?The specified procedure)",
+             Weight::consequence}),
+      {code::extension_mismatch, R"(<ImportError: lib|OSError: lib>(torch\w{0,20}|c10|caffe2\w{0,10})\.so:cannot open)",
+       Weight::consequence},
+      {code::extension_mismatch,
+       "<Cannot load Graphbolt C++ library|Cannot find DGL C++ graphbolt library|has no attribute extension (most "
+       "likely>",
+       Weight::consequence},
+      {code::extension_mismatch,
+       R"(<_OpNamespace>torch(vision|audio|_scatter|_sparse|_cluster)object has no attribute)", Weight::consequence},
       // Windows does not say which library or symbol it missed.
       {code::extension_mismatch, R"(<DLL load failed while importing>(\w{0,40}_cuda|_C:|_ext:|_fused|_qattn))",
        Weight::consequence, "", "", true},
@@ -69,11 +97,42 @@ std::vector<Rule> extension_rules() {
        "<Configured CUDA binary not found|Could not find the bitsandbytes CUDA binary|Required library version not "
        "found: libbitsandbytes>",
        Weight::consequence},
-      {code::runtime_lib_not_found, R"(cupy.{0,200}<DLL load failed>)", Weight::consequence},
+      {code::runtime_lib_not_found, R"((cupy|pycuda|tensorrt).{0,200}<DLL load failed>)", Weight::consequence},
+      {code::runtime_lib_not_found,
+       R"((cuda|cublas).{0,500}<DLL load failed|WinError 126]|or one of its dependencies>)", Weight::wrapper,
+       R"(Could not find module[\w:/.-]{0,200}plugin\.dll\()"},
       {code::runtime_lib_not_found,
        R"(<Error loading|Could not find module>.{0,250}/torch/lib/(caffe2_nvrtc|torch_cuda\w*|c10_cuda)\.dll)",
        Weight::consequence, "WinError 1455.{0,100}"},
       {code::runtime_lib_not_found, "<Couldnt open CUDA library lib>cu(dnn|blas|fft|rand|pti|dart|solver|sparse)",
+       Weight::consequence},
+      advised({code::runtime_lib_not_found, "<Could not locate zlibwapi.dll>"},
+              "cuDNN 8 needs it on Windows: put a 64-bit `zlibwapi.dll` on PATH, or take cuDNN 8.9.4 or later"),
+      {code::runtime_lib_not_found, "<Failed to import CuPy|CuPy is not correctly installed>", Weight::wrapper},
+      {code::runtime_lib_not_found, "<cudaGetErrorString symbol not found>", Weight::consequence},
+      advised(
+          {code::extension_mismatch,
+           R"(<is not compatible with the installed jaxlib|but this version of jax requires version|is newer than and incompatible with jax|has no attribute GpuAllocatorConfig>)",
+           Weight::consequence},
+          "install JAX and its parts in one version, as in `pip install --upgrade 'jax[cuda12]'`"),
+      advised({code::extension_mismatch, "<undefined symbol: _ZN>K?(10tensorflow|3tsl)"},
+              "install the package's release for this TensorFlow, or build it again with the flags of `tf.sysconfig`"),
+      {code::no_kernel_image, R"(<Could not find compatible>\w{0,30}extension for compute capability)",
+       Weight::consequence},
+      advised({code::no_kernel_image, "<is generated on an incompatible device>"},
+              "build the TensorRT engine again on this GPU"),
+      {code::no_kernel_image, R"(<named symbol not found at line>)", Weight::consequence},
+      {code::no_kernel_image, R"(sm_\d+a?<is not a recognized processor for this target>)", Weight::consequence},
+      advised({code::toolkits_mixed, "<No supported GPU compute capabilities found|NVVM_ERROR_IR_VERSION_MISMATCH>",
+               Weight::consequence},
+              "give Numba a toolkit of its own that suits the driver: `pip install --upgrade 'numba-cuda[cu12]'`"),
+      advised(
+          {code::built_without_cuda, R"(<torch_extensions/>[\w./-]{1,100}\.so:cannot open shared object)",
+           Weight::wrapper},
+          "its compile failed earlier, or in another process: delete its folder in `torch_extensions`, and start the "
+          "program under `cudapick run --for torch -- COMMAND`"),
+      {code::built_without_cuda,
+       "<cv2.cuda has no attribute|cv2 has no attribute cuda|the package flash_attn seems to be not installed>",
        Weight::consequence},
       {code::no_kernel_image, R"(<PyTorch no longer supports this GPU|Minimum and Maximum cuda capability supported>)",
        Weight::doubtful},
@@ -81,8 +140,16 @@ std::vector<Rule> extension_rules() {
       {code::no_kernel_image, "GPU architecture.{0,80}<is not compatible with>.{0,60}arch"},
       {code::extension_mismatch, R"(<Could not load this library:>[\w./+-]{1,300}_cuda\.(so|pyd))",
        Weight::consequence},
-      {code::toolkit_incomplete, "<Couldnt get ptxas version|Couldnt invoke ptxas>", Weight::consequence},
-      {code::runtime_lib_not_found, "<CUDA Setup failed despite>", Weight::wrapper},
+      {code::toolkit_incomplete,
+       "<Couldnt get ptxas version|Couldnt invoke ptxas|Failed to launch ptxas|No PTX compilation provider is "
+       "available>",
+       Weight::consequence},
+      advised({code::runtime_lib_not_found,
+               "<CUDA Setup failed despite|CUDA SETUP: Setup Failed|libbitsandbytes_cpu.so: undefined symbol|CUDA "
+               "SETUP: CUDA detection failed>",
+               Weight::wrapper},
+              "`pip install --upgrade bitsandbytes`, whose later releases also run on Windows and use torch's own CUDA "
+              "libraries, and unset `BNB_CUDA_VERSION`; then start the program with `cudapick start -- COMMAND`"),
       {code::glibc_too_old, R"(version<GLIBC_2.>\d+not found)", Weight::cause, "", "", true},
       {code::wheels_overlap, "<multiple CuPy packages are installed>", Weight::consequence},
   };
@@ -98,14 +165,24 @@ std::vector<Rule> library_version_rules() {
       {code::wheels_too_old,
        R"((Import|OS)Error:[\w./+-]{1,300}:symbol\w{1,80},?<version libcu>(dart|blas|pti|sparse))"},
       {code::cudnn_mismatch, "<Outdated cuDNN installation found>"},
-      {code::cudnn_mismatch, "<DNN library initialization failed|DNN library is not found>", Weight::wrapper},
+      {code::library_does_not_start,
+       "<DNN library initialization failed|DNN library is not found|because cuDNN failed to initialize|"
+       "could not create cudnn handle|failed to create cublas handle|cuSolver internal error|"
+       "was unable to find an engine to execute|CUDNN_STATUS_NOT_INITIALIZED|CUSPARSE_STATUS_NOT_INITIALIZED|"
+       "CUSOLVER_STATUS_NOT_INITIALIZED|CUBLAS_STATUS_NOT_INITIALIZED|cuFFT error: CUFFT_INTERNAL_ERROR>",
+       Weight::wrapper, "case|[=!]="},
+      {code::library_does_not_start, "<_STATUS_INTERNAL_ERROR>.{0,30}Create\\(", Weight::wrapper},
       {code::runtime_lib_not_found, "<Cannot dlopen some GPU libraries|CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED>",
        Weight::consequence},
       {code::runtime_lib_not_found,
-       "<Failed to create CUDAExecutionProvider|CUDA_PATH is set but CUDA wasnt able to be loaded>", Weight::wrapper},
+       "<Failed to create CUDAExecutionProvider|CUDA_PATH is set but CUDA wasnt able to be loaded|Provider_Cuda: "
+       "Failed to load shared|"
+       "Failed to load onnxruntime_providers_cuda|Failed to load library libonnxruntime_providers_cuda>",
+       Weight::wrapper},
       {code::runtime_lib_not_found, "<LoadLibrary failed with error 126>.{0,400}providers_(cuda|tensorrt)",
        Weight::consequence},
-      {code::runtime_lib_not_found, R"(<Unable to load cu>(DNN|BLAS|FFT|SOLVER|SPARSE|PTI|DA)\.Is it installed)",
+      {code::runtime_lib_not_found,
+       R"(<Unable to load cu>(DNN|BLAS|FFT|SOLVER|SPARSE|PTI|DA)\.(Is it installed|\(Set TF_CPP))",
        Weight::consequence},
   };
 }
@@ -115,6 +192,10 @@ std::vector<Rule> library_version_rules() {
 std::vector<Rule> package_rules() {
   std::vector<Rule> rules = {
       {code::triton_cannot_compile, "<Failed to find C compiler|libcuda.so cannot found>"},
+      advised(
+          {code::triton_cannot_compile, "<Cannot find a working triton installation|No module named triton>",
+           Weight::wrapper, "(Warning|caught was|error was).{0,80}"},
+          "`pip install --upgrade triton`, or on Windows `triton-windows`, in the release that this torch asks for"),
       {code::triton_cannot_compile, R"((main|cuda_utils|__triton_launcher)\.c,.{0,580}<returned non-zero exit status>)",
        Weight::consequence},
       {code::triton_cannot_compile,

@@ -66,7 +66,24 @@ std::vector<Rule> release_rules() {
       {code::toolkit_too_old, R"(<For CUDA versions>.{1,8}a target CUDA architecture must)", Weight::consequence},
       {code::toolkit_too_new, "<CUDA::nvToolsExt>but the target was not found"},
       {code::toolkit_too_new, "<Failed to find nvToolsExt>", Weight::consequence},
+      advised({code::toolkit_too_new, R"(<CUDA_nppi_LIBRARY|CUDA_nppicom_LIBRARY>(\(ADVANCED\)|linked by target))"},
+              "take a newer release of the project, or build with an older toolkit: CUDA 9 split `nppi`, and CUDA 11 "
+              "dropped `nppicom`"),
+      advised({code::math_libs_not_found, R"(<CUDA_cublas_device_LIBRARY>(\(ADVANCED\)|linked by target))",
+               Weight::consequence},
+              "update CMake, and any copy of FindCUDA in the project: before 3.12.2 it asks for a library that CUDA 10 "
+              "dropped"),
       {code::toolkit_too_new, "<too few arguments to function>.{0,20}cuCtxCreate"},
+      {code::toolkit_too_new,
+       R"(Could NOT find CUDA(Toolkit)?:<Found unsuitable version>[\d.]+,but required is exact)"},
+      {code::toolkit_too_new, "<math_functions.hpp: No such file|dynlink_nvcuvid.h: No such file>"},
+      advised({code::toolkit_too_new, "<without .sync is not supported on .target>"},
+              "use the `_sync` forms of the warp functions, or compile only for `-gencode "
+              "arch=compute_60,code=compute_60`"),
+      advised({code::toolkit_too_new, R"(atomicAdd\(double,double\)<has already been defined>)"},
+              "CUDA has had that function since 8.0: put the project's own under `#if __CUDA_ARCH__ < 600`"),
+      {code::std_unsupported, R"((CUB|Thrust|libcu\+\+)<requires at least C++>)", Weight::consequence,
+       "warning.{0,40}"},
       {code::gpu_arch_too_low, R"(<requires .target sm_>\d+or higher)"},
       {code::gpu_arch_too_low, R"((Feature|Instruction).{1,80}<not supported on .target sm_>)", Weight::consequence,
        "without.sync.{0,10}"},
@@ -78,17 +95,6 @@ std::vector<Rule> release_rules() {
        "current GPU. Minimum capability|"
        "requires GPU with compute capability|not supported on CUDA arch>"},
   };
-  for (const std::string& message :
-       Strings{"(CUDA|nvcc)" + release + R"((\+|or(higher|newer|later|above|greater))(is)?<required>)",
-               "<requires CUDA|requires at least CUDA|requires nvcc|needs CUDA>(\\x3e=)?" + release +
-                   R"((\+|(or|and)(higher|newer|later|above|greater)))",
-               "<requires CUDA|requires at least CUDA>(toolkit|version){0,2}\\x3e=" + release,
-               "(CUDA|nvcc)(compiler|toolkit)?(version)?<must be at least|version must be>(\\x3e=)?1\\d"}) {
-    for (Rule rule : error_or_remark(code::toolkit_too_old, message)) {
-      rule.unless_followed = "for compute capability";
-      rules.push_back(std::move(rule));
-    }
-  }
   append(rules, unknown_name(code::toolkit_too_new, removed, Weight::cause));
   append(rules, unknown_name(code::toolkit_too_old, added, Weight::consequence));
   append(rules, unknown_name(code::gpu_arch_too_low, needs_architecture, Weight::consequence));

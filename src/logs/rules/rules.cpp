@@ -3,6 +3,9 @@
 namespace cudapick {
 namespace {
 
+/// TensorFlow misses TensorRT on nearly all machines.
+constexpr const char* k_said_at_every_import = "TF-TRT Warning:";
+
 /// `<-lcublas|-lcufft>` for `-l{}`.
 std::string anchors_for(const Strings& names, std::string_view form) {
   return "<" + joined(mapped(names, [&](const std::string& name) { return replaced(form, "{}", name); }), "|") + ">";
@@ -23,8 +26,15 @@ std::vector<Rule> other_rules() {
        Weight::shortage},
       {memory, "<]Killed|]Error 137|exit code: 137|exit code 137|std::bad_alloc>", Weight::shortage},
       {disk, "<No space left on device|Disk quota exceeded|not enough space on the disk|Errno 28>", Weight::shortage},
-      {"the GPU ran out of memory", "<CUDA out of memory|CUDA error: out of memory|CUDA_ERROR_OUT_OF_MEMORY>",
+      {k_gpu_memory_ran_out,
+       "<CUDA out of memory|error: out of memory|error out of memory|CUDA_ERROR_OUT_OF_MEMORY|OutOfMemoryError|"
+       "cudaErrorMemoryAllocation|OOM when allocating|RESOURCE_EXHAUSTED|_STATUS_ALLOC_FAILED|cudaMalloc failed>",
        Weight::ordinary},
+      {k_kernel_failed,
+       "<device-side assert triggered|illegal memory access|CUDA_ERROR_ILLEGAL_ADDRESS|misaligned address|"
+       "unspecified launch failure|invalid configuration argument|too many resources requested for launch>",
+       Weight::ordinary},
+      {k_kernel_failed, R"(thread:\d+,\d+,\d+\]<Assertion>)", Weight::ordinary},
       {"a Python module is missing", "<No module named>", Weight::ordinary, "Warning:.{0,80}"},
       {"a header is missing that is no part of CUDA",
        R"(<fatal error:|Cannot open include file:>[\w./+-]{1,100}(:)" + no_such_file() + "|file not found)",
@@ -40,7 +50,9 @@ std::vector<Rule> other_rules() {
       {"OpenCV's CMake files ask for a target that they did not define; try -DCUDA_USE_STATIC_CUDA_RUNTIME=OFF",
        linker_lacks() + "<-lopencv_dep_cudart>", Weight::ordinary},
       {"the program failed",
-       "<SyntaxError:|NameError:|TypeError:|AttributeError:|KeyError:|ValueError:|AssertionError|Segmentation fault>",
+       "<SyntaxError:|NameError:|TypeError:|AttributeError:|KeyError:|ValueError:|AssertionError|Segmentation fault|"
+       "IndexError:|InvalidArgumentError|shapes cannot be multiplied|must match the size of|to be on the same device|"
+       "re-initialize CUDA in forked>",
        Weight::ordinary},
       {"CMake stopped", "<CMake Error>(at|in|:)", Weight::ordinary, "",
        R"(.{0,250}(\):|NOTFOUND).{0,200}(cuda|cudnn|nccl|nvcc))"},
@@ -67,7 +79,7 @@ const std::string& cannot_find_anchors() {
       "cannot find|could not find|couldnt find|cant find|unable to find|failed to find|did not find|didnt find|failure "
       "finding|"
       "cannot locate|could not locate|couldnt locate|cant locate|unable to locate|failed to locate|did not locate|"
-      "could not detect|couldnt invoke";
+      "could not detect|failed to detect|unable to detect|failed to auto-detect|couldnt invoke";
   return k_text;
 }
 
@@ -82,11 +94,21 @@ const std::string& linker_lacks() {
   return k_text;
 }
 
-std::vector<Rule> error_or_remark(Code code, const std::string& message) {
-  Rule error{code, message, Weight::consequence, "Warning.{0,60}"};
-  error.also_preceded =
-      R"((CMake Error.{0,250}\(message\)|error|exception|fatal)\W[^-]{0,30})" + message.substr(0, message.find('<'));
-  return {error, {code, message, Weight::doubtful}};
+Rule advised(Rule rule, std::string remedy) {
+  rule.remedy = std::move(remedy);
+  return rule;
+}
+
+Rule after(std::string context, Rule rule) {
+  rule.also_preceded = std::move(context);
+  return rule;
+}
+
+std::vector<Rule> error_or_remark(Code code, const std::string& message, Weight as_error) {
+  const std::string stop = R"(((CMake Error.{0,250}\(message\)|error|exception|fatal|panicked at.{0,100})\W[^-]{0,30}|)"
+                           "(Runtime|Value|Assertion|Import|OS|Environment|NotImplemented|NotFound)Error:[^-]{0,90})";
+  return {after(stop + message.substr(0, message.find('<')), {code, message, as_error, "Warning.{0,60}"}),
+          {code, message, Weight::doubtful, k_said_at_every_import}};
 }
 
 std::vector<Rule> missing_header(Code code, const std::string& anchors, const std::string& rest) {
@@ -125,16 +147,17 @@ std::vector<Rule> missing_library(Code code, const Strings& names) {
 std::vector<Rule> missing_package(Code code, const Strings& names) {
   const std::string message = anchors_for(names, "Could NOT find {}");
   return {
-      {code, message, Weight::consequence, "--", "_"},
-      {code, message, Weight::doubtful, "", "_"},
+      {code, message, Weight::consequence, std::string("--|") + k_said_at_every_import, "_"},
+      {code, message, Weight::doubtful, k_said_at_every_import, "_"},
       {code, anchors_for(names, "configuration file provided by {}"), Weight::consequence, "CMake Warning.{0,500}"}};
 }
 
 const std::vector<Rule>& log_rules() {
   static const std::vector<Rule> k_rules = [] {
     std::vector<Rule> rules;
-    for (const auto make : {host_compiler_rules, toolkit_rules, release_rules, package_rules, driver_rules,
-                            mixture_rules, library_rules, gpu_rules, absence_rules, other_rules})
+    for (const auto make :
+         {host_compiler_rules, toolkit_rules, release_rules, package_rules, driver_rules, mixture_rules, library_rules,
+          gpu_rules, absence_rules, demand_rules, torch_build_rules, other_rules})
       append(rules, make());
     return rules;
   }();

@@ -10,7 +10,7 @@ enum class Weight {
   cause,
   /// It stops a build, but another fault often lies behind it.
   consequence,
-  /// It says only that nvcc failed.
+  /// It says only that something failed, such as nvcc or the search for a GPU.
   wrapper,
   /// Builds also print it and go on.
   doubtful,
@@ -48,10 +48,20 @@ struct Rule {
   bool needs_cuda = false;
   /// What must also come before the anchor. It is tried last, so it may be costly.
   std::string also_preceded;
+  /// In place of the finding's own, where the message tells more than its code does.
+  std::string remedy;
 };
+
+Rule advised(Rule rule, std::string remedy);
+/// The rule, for where `context` matches the text before its anchor.
+Rule after(std::string context, Rule rule);
 
 /// Without it every release's symbols are undefined, which would look like a mix of toolkits.
 inline constexpr const char* k_runtime_left_out = "the link command lacks -lcudart";
+
+/// A library may then fail to start, though nothing is wrong with it.
+inline constexpr const char* k_gpu_memory_ran_out = "the GPU ran out of memory";
+inline constexpr const char* k_kernel_failed = "a kernel failed as it ran";
 
 const std::vector<Rule>& log_rules();
 
@@ -64,6 +74,8 @@ std::vector<Rule> absence_rules();
 std::vector<Rule> driver_rules();
 std::vector<Rule> package_rules();
 std::vector<Rule> release_rules();
+std::vector<Rule> demand_rules();
+std::vector<Rule> torch_build_rules();
 
 /// `No such file or directory`, in the languages of the C library.
 const std::string& no_such_file();
@@ -75,7 +87,7 @@ const std::string& linker_lacks();
 /// A status of the runtime or the driver, from a program that prints only its name or its number.
 std::vector<Rule> bare_status(Code code, const std::string& names, const std::string& number);
 /// For words that one project stops with and another only prints.
-std::vector<Rule> error_or_remark(Code code, const std::string& message);
+std::vector<Rule> error_or_remark(Code code, const std::string& message, Weight as_error = Weight::consequence);
 /// The ways in which compilers and build systems miss a header. `rest` matches what is left of its name.
 std::vector<Rule> missing_header(Code code, const std::string& anchors, const std::string& rest = "");
 /// The ways in which linkers and build systems miss any of these libraries, named as for `-l`.

@@ -41,6 +41,14 @@ std::vector<Rule> no_nvcc_rules() {
       {code, "<No CMAKE_CUDA_COMPILER could be found|Specify CUDA_TOOLKIT_ROOT_DIR|Failed to find nvcc>",
        Weight::consequence},
       {code, "<Could not find nvcc>(,please|executable)", Weight::consequence, "--"},
+      {code, "<Compiler: CMAKE_CUDA_COMPILER-NOTFOUND|CMAKE_CUDA_COMPILER not set, after EnableLanguage>",
+       Weight::consequence},
+      // torch's first step in building an extension is to run nvcc, and Windows does not name what it cannot start.
+      {code, R"(<running build_ext error: WinError 2]>)", Weight::wrapper, "", "", true},
+      {code,
+       "(error|exception|fatal|\\(message\\)):?<CUDA not found|CUDA was not found|CUDA cannot be found|CUDA could not "
+       "be found|CUDA is not installed>",
+       Weight::wrapper},
       {code,
        "<nvcc: not found|nvcc: command not found|command not found: nvcc|Command nvcc not found|nvcc: No such file|"
        "No such file or directory: nvcc|nvcc is not recognized|nvcc.exe is not recognized|nvcc failed: No such "
