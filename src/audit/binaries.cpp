@@ -30,8 +30,6 @@ Strings compilers_named_in(const Path& file, const ElfFacts& elf) {
   return names;
 }
 
-bool is_driver(const std::string& name) { return name.starts_with("libcuda.so") || lowercase(name) == "nvcuda.dll"; }
-
 bool is_nvidias_own(const BinaryReport& binary) {
   const std::string name = binary.elf.soname.empty() ? binary.file.filename().string() : binary.elf.soname;
   if (k_on_windows) return parse_library_name(name).has_value();
@@ -123,11 +121,11 @@ std::optional<Finding> runtime_shortfall(LoaderModel& loader, const BinaryReport
 }  // namespace
 
 bool is_cuda_library(const std::string& name) {
-  if (k_on_windows) return is_driver(name) || parse_library_name(name);
+  if (k_on_windows) return is_driver_library(name) || parse_library_name(name);
   // The patterns know headers too, and `libcuda_kernels.so` is a project's own.
   if (!name.starts_with("lib") || name.starts_with("libcuda_")) return false;
   const auto is_its_file = [&](const LibraryKind* kind) { return is_file_of(kind->name, name); };
-  return is_driver(name) || !cuda_library_name(name).empty() || is_toolkit_file(name) ||
+  return is_driver_library(name) || !cuda_library_name(name).empty() || is_toolkit_file(name) ||
          std::ranges::any_of(separate_libraries(), is_its_file);
 }
 
@@ -236,20 +234,21 @@ void BinaryJudge::follow_loader(LoaderModel& loader, BinaryReport& binary, Ingre
 void BinaryJudge::note_missing(const BinaryReport& binary, const std::string& name) {
   // A shared object's program, such as Python with torch, often has the library loaded already.
   if (!binary.is_program() && !is_cuda_library(name)) return;
-  const bool is_for_elsewhere = is_driver(name) && m_report.kind != Subject::binary;
-  std::string remedy = is_driver(name) ? "install NVIDIA's driver, or give the container the GPU"
-                                       : "install it, or add its folder to the run path or LD_LIBRARY_PATH";
+  const bool is_for_elsewhere = is_driver_library(name) && m_report.kind != Subject::binary;
+  std::string remedy = is_driver_library(name) ? "install NVIDIA's driver, or give the container the GPU"
+                                               : "install it, or add its folder to the run path or LD_LIBRARY_PATH";
   std::vector<Path> folders;
   for (const Toolkit& toolkit : m_context.installed.toolkits) append(folders, toolkit.library_dirs);
   for (const Library& library : m_context.installed.libraries) folders.push_back(library.file.parent_path());
-  if (const Path copy = is_driver(name) || contains(name, "/") ? Path() : m_context.machine.first_in(folders, name);
+  if (const Path copy =
+          is_driver_library(name) || contains(name, "/") ? Path() : m_context.machine.first_in(folders, name);
       !copy.empty()) {
     remedy = formatted(
         "start it with `LD_LIBRARY_PATH={}`, or rebuild with `cudapick run -- COMMAND`, which sets a run path",
         sh_quoted(copy.parent_path().string()));
   }
   if constexpr (k_on_windows) {
-    if (!is_driver(name)) remedy = windows::remedy_for_missing_dll(m_context, name);
+    if (!is_driver_library(name)) remedy = windows::remedy_for_missing_dll(m_context, name);
   }
   m_report.add(
       {code::runtime_lib_not_found, binary.is_program() && !is_for_elsewhere ? Severity::error : Severity::warning,

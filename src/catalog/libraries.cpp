@@ -69,6 +69,7 @@ const std::vector<LibraryKind>& library_kinds() {
        .function = "getInferLibVersion",
        .own_variables = {"TensorRT_ROOT", "TRT_ROOT"},
        .inner_headers = {"NvInferVersion.h", "NvInferRuntimeCommon.h"},
+       .has_noisy_headers = true,
        .licence = "NVIDIA's TensorRT licence, https://docs.nvidia.com/deeplearning/tensorrt/",
        .system_packages = {"libnvinfer-dev", "libnvinfer-devel"},
        .wheel_folder = "tensorrt_libs"},

@@ -60,6 +60,8 @@ struct LibraryKind {
   Strings required_components;
   /// Its soname has the toolkit's major.
   bool shares_toolkit_major = false;
+  /// Its headers use what they deprecate, so they are quiet only as system headers.
+  bool has_noisy_headers = false;
   /// Shown before it is fetched. Components have the toolkit's.
   std::string licence;
   /// This and the next are empty where no such package has the headers.

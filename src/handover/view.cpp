@@ -38,8 +38,7 @@ class ViewPlanner {
                    formatted("#error \"{}\"\n", Pattern(R"(["\\\n])").replace_all(guard.message, "?")));
     }
     if (!m_toolchain.repaired_functions.empty()) repair_headers();
-    for (const std::string& name : m_tree.names_in(m_headers))
-      m_tree.link(Path(k_view_first_headers) / name, ".." / m_headers / name);
+    add_first_headers();
     if (!survey.wrong_runtime.empty()) add_runtime(survey.runtime_dirs);
     m_tree.link("include", m_headers);
     for (const char* name : {"lib", "lib64"}) m_tree.link(name, m_libraries);
@@ -121,6 +120,22 @@ LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib/stubs" "-L$(TOP)/$(_TARGET
     if (is_static_form(m_machine, archive, library)) m_tree.link(m_libraries / archive.filename(), archive);
     for (const Path& sibling : sibling_files(m_machine, library))
       m_tree.link(m_libraries / sibling.filename(), sibling);
+  }
+
+  void add_first_headers() {
+    Strings noisy;
+    for (const Library& library : m_toolchain.libraries) {
+      if (const LibraryKind& kind = library_kind(library.name); kind.has_noisy_headers) append(noisy, kind.headers);
+    }
+    for (const std::string& name : m_tree.names_in(m_headers)) {
+      const Path entry = Path(k_view_first_headers) / name;
+      const Path header = ".." / m_headers / name;
+      // This folder is given with -I, where a build would have used -isystem.
+      if (has(noisy, name))
+        m_tree.write(entry, formatted("#pragma GCC system_header\n#include \"{}\"\n", header));
+      else
+        m_tree.link(entry, header);
+    }
   }
 
   /// Wheels have only sonames, and `-l` needs the plain name.

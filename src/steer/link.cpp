@@ -4,6 +4,7 @@
 
 #include "catalog/build_tools.hpp"
 #include "catalog/compiler_names.hpp"
+#include "catalog/runtime_libraries.hpp"
 #include "discover/cuda_files.hpp"
 #include "os/system.hpp"
 #include "steer/folders.hpp"
@@ -142,7 +143,7 @@ class LinkSteerer {
     }
     if (!found.empty()) return found;
     std::vector<Path> last_resorts = m_last_resorts;
-    if (name == "cuda" || is_cuda_library("lib" + name + ".so"))
+    if (is_driver_library("lib" + name + ".so") || is_cuda_library("lib" + name + ".so"))
       last_resorts.insert(last_resorts.begin(), m_own / "stubs");
     for (const Path& folder : last_resorts) {
       found = library_in(folder, name, is_static);

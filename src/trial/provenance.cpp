@@ -29,7 +29,8 @@ Provenance::Provenance(Machine& machine, const Toolchain& toolchain) : m_machine
     add(library.file);
     add(library.dll);
     if (library.is_static) m_own.emplace("lib" + kind.link_name, library.file);
-    add(library.include_dir / kind.headers[0]);
+    // A view wraps those.
+    if (!kind.has_noisy_headers) add(library.include_dir / kind.headers[0]);
     for (const std::string& header : kind.version_headers) add(machine.first_in({library.include_dir}, header));
   }
 }

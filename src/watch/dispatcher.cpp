@@ -167,6 +167,11 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   steer_headers(m_machine, m_steering, command);
   steer_standard(start.environment, command, m_recorder.sightings().told.notes);
   const std::string compiler = Path(lead.back()).filename().string();
+  const bool is_clang = contains(real_path(start.program).filename().string() + compiler, "clang");
+  // Clang compiles CUDA without nvcc.
+  const bool compiles_cuda = is_clang && job.has_cuda_sources;
+  if (compiles_cuda && m_steering.architectures_govern)
+    steer_architectures(m_steering, command, m_recorder.sightings().told.notes);
   if (dialect == Dialect::compiler && !job.sources.empty() && !command.has({"--"}) &&
       !shows_its_folders(command, compiler))
     command.add_last({"-idirafter", m_last_headers.string()});
@@ -175,12 +180,14 @@ Dispatcher::Reply Dispatcher::for_compiler(const Start& start, Strings lead, Dia
   for (const VariableChange& change : steer_header_variables(m_machine, m_steering, dialect, start.environment))
     reply.variables.push_back(change.name + "=" + change.value.value_or(""));
   if (job.makes_nothing) return reply;
-  // Clang compiles CUDA without nvcc.
   if (job.has_cuda_sources && start.arguments.size() == arguments.size())
     m_recorder.sightings().hosts.insert(start.program);
   const size_t number = m_recorder.add_compile(job);
-  m_recorder.step(number).opens_cuda_h_first =
-      contains(real_path(start.program).filename().string() + compiler, "clang");
+  m_recorder.step(number).opens_cuda_h_first = is_clang;
+  if (compiles_cuda && !m_recorder.step(number).is_probe) {
+    m_recorder.sightings().images.merge(
+        images_made_by({m_machine.platform(), dialect, command.result(), start.folder}));
+  }
   reply.enter_step(number);
   return reply;
 }

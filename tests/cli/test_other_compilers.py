@@ -78,6 +78,23 @@ def test_asked_architectures_govern_a_cmake_projects_list_under_clang(cudapick, 
     assert cudapick.json("audit", "b/app")["binaries"][0]["sass"] == ["sm_80", "sm_86"]
 
 
+def test_asked_architectures_govern_a_clang_that_is_called_by_its_path(cudapick):
+    clang = parts.part("clang-18.1") / "bin/clang++"
+    root = parts.part("forclang-12.4")
+    command = [
+        clang,
+        f"--cuda-path={root}",
+        "--sysroot=/",
+        "--gcc-toolchain=/usr",
+        "--offload-arch=sm_70,sm_80",
+        "-c",
+        "app.cu",
+    ]
+    done = cudapick("run", "--cuda", root, "--compiler", clang, "--arch", "80", "--", *command, status=0)
+    assert done.stderr.endswith("; dropped sm_70\n")
+    assert cudapick.json("audit", "app.o")["binaries"][0]["sass"] == ["sm_80"]
+
+
 def test_clang_is_told_that_a_toolkit_lacks_curand(cudapick):
     request = ["--cuda", parts.part("nvidia-12.4"), "--compiler", parts.part("clang-18.1") / "bin/clang++"]
     finding = cudapick.json(*request, status=1)["findings"][0]
