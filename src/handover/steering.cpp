@@ -8,8 +8,7 @@ namespace cudapick {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Steering, nvcc, launcher, root, first_headers, views, stands_in, ccbin, host,
                                    host_is_pinned, repaired_functions, architectures, architectures_govern,
                                    known_architectures, replaced_roots, kept_roots, system_library_dirs, run_folders,
-                                   needed_run_folders, dependent_folders, runtime_dir, runtime_run_folder,
-                                   plain_glibcxx)
+                                   needed_run_folders, dependent_files, runtime_dir, runtime_run_folder, plain_glibcxx)
 
 // MessagePack, since a path need not be UTF-8.
 std::string steering_bytes(const Steering& steering) {

@@ -44,8 +44,8 @@ struct Steering {
   std::map<std::string, Path> run_folders;
   /// Those in which the loader would not look first.
   std::vector<Path> needed_run_folders;
-  /// The real folders of libraries that load others of the toolchain, and have no run path of their own.
-  std::vector<Path> dependent_folders;
+  /// The real files of libraries that load others, and have no run path of their own.
+  std::vector<Path> dependent_files;
 
   /// The C++ runtime that the toolchain needs, where a link would get an older one.
   Path runtime_dir;

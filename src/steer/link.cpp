@@ -226,7 +226,7 @@ class LinkSteerer {
       if (folder == m_steering.run_folders.end()) continue;
       folder_of[file] = folder->second;
       add_once(folders, folder->second);
-      has_dependent = has_dependent || has(m_steering.dependent_folders, real);
+      has_dependent = has_dependent || has(m_steering.dependent_files, m_platform.real_path(file));
     }
     if (folders.empty()) {
       for (const auto& [real, folder] : m_steering.run_folders) add_once(folders, folder);

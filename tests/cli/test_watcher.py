@@ -207,3 +207,20 @@ def test_after_env_a_project_without_cuda_is_not_refused_and_gets_no_run_path(sh
         script = f'eval "$({shared.program} env --shell bash {flags})" && {line}'
         output_of("bash", "-c", script, env=shared.env, cwd=tmp_path)
     assert "PATH" not in output_of("readelf", "--dynamic", tmp_path / "build/app")
+
+
+def test_the_run_path_reaches_what_nvrtc_opens_by_name(run, tmp_path):
+    """NVIDIA's installer gives libnvrtc no run path of its own."""
+    toolkit = tmp_path / "cuda"
+    shutil.copytree(parts.part("nvidia-12.4"), toolkit, symlinks=True)
+    opener = '#include <dlfcn.h>\nint nvrtcVersion(int*a,int*b) { return !dlopen("libnvrtc-builtins.so.12.4.127", 1); }'
+    (tmp_path / "opener.c").write_text(opener)
+    (tmp_path / "user.c").write_text("int nvrtcVersion(int*, int*); int main() { return nvrtcVersion(0, 0); }")
+    (toolkit / "include/nvrtc.h").touch()
+    for name in ("libnvrtc", "libnvrtc-builtins"):
+        file = toolkit / f"lib64/{name}.so.12.4.127"
+        output_of("gcc", "-shared", "-fPIC", "opener.c", f"-Wl,-soname,{file.name}", "-o", file, cwd=tmp_path)
+        (toolkit / f"lib64/{name}.so").symlink_to(file.name)
+    run("gcc user.c -lnvrtc -o app && gcc main.c -lcudart -o other", "--cuda", toolkit, status=0)
+    output_of(tmp_path / "app", env={})
+    assert "(RUNPATH)" in output_of("readelf", "--dynamic", tmp_path / "other")

@@ -12,6 +12,15 @@ namespace {
 
 constexpr size_t k_largest_program = size_t{1} << 30;
 
+/// As NVIDIA's own libnvrtc does with libnvrtc-builtins: by name, and with no run path that leads there.
+bool opens_a_neighbour_blindly(Machine& machine, const Path& library) {
+  const Path real = machine.real(library);
+  const std::string name = real.filename().string();
+  if (!machine.exists(real.parent_path() / (name.substr(0, name.find('.')) + "-builtins.so"))) return false;
+  const ElfFacts elf = machine.elf(real).value_or(ElfFacts{});
+  return elf.rpath.empty() && elf.runpath.empty();
+}
+
 void plan_run_folders(Machine& machine, const Toolchain& toolchain, const Survey& survey, Steering& steering) {
   for (const Path& file : shared_files_of(toolchain)) {
     const Path real = machine.real(file).parent_path();
@@ -23,7 +32,11 @@ void plan_run_folders(Machine& machine, const Toolchain& toolchain, const Survey
   }
   for (const Library& library : toolchain.libraries) {
     if (!library_kind(library.name).version_function.empty() && !library.has_run_path)
-      steering.dependent_folders.push_back(machine.real(library.file).parent_path());
+      steering.dependent_files.push_back(machine.real(library.file));
+  }
+  for (const Library& component : toolchain.toolkit.components) {
+    if (!component.file.empty() && opens_a_neighbour_blindly(machine, component.file))
+      steering.dependent_files.push_back(machine.real(component.file));
   }
 }
 

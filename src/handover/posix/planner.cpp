@@ -198,7 +198,10 @@ class PosixPlanner : public HandoverPlanner {
     if (!m_survey.wrong_system_copy.empty()) folders.push_back("-L" + own_folders().libraries.string());
     Strings& flags = m_handover.link_flags;
     flags = folders;
-    if (!steering.dependent_folders.empty() && !m_survey.wrong_loaded_copy.empty())
+    const auto is_dependent = [&](const Library& library) {
+      return has(steering.dependent_files, m_machine.real(library.file));
+    };
+    if (std::ranges::any_of(m_toolchain.libraries, is_dependent) && !m_survey.wrong_loaded_copy.empty())
       append(flags, {"-Xlinker", "--disable-new-dtags"});
     // Makefiles give such flags to nvcc as well, which refuses -Wl.
     for (const Path& folder : run_paths) append(flags, {"-Xlinker", "-rpath=" + folder.string()});
