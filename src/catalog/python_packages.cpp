@@ -168,12 +168,22 @@ const std::vector<CudaBuildHint>& cuda_build_hints() {
       {"ctranslate2",
        "`pip install --force-reinstall ctranslate2`, whose wheels have CUDA on x86-64 alone; elsewhere build it "
        "under `cudapick run --with cudnn`, with `-DWITH_CUDA=ON -DWITH_CUDNN=ON`"},
+      {"mxnet", "`pip uninstall -y mxnet`, then install its package for this CUDA, such as `mxnet-cu117`"},
+      {"tcnn|tinycudann",
+       "`import tinycudann` shows why it does not load; build it in its `bindings/torch` folder with `cudapick run "
+       "--for torch -- pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation .`"},
+      {"causal.conv1d",
+       "`CAUSAL_CONV1D_FORCE_BUILD=TRUE cudapick run --for torch -- pip install --force-reinstall --no-deps "
+       "--no-cache-dir --no-build-isolation causal-conv1d`"},
+      {"selective.scan|mamba.ssm",
+       "`MAMBA_FORCE_BUILD=TRUE cudapick run --for torch -- pip install --force-reinstall --no-deps --no-cache-dir "
+       "--no-build-isolation mamba-ssm`"},
       {"faiss", "`pip uninstall -y faiss-cpu`, then `conda install -c conda-forge faiss-gpu`"},
       {"\\bdgl|graphbolt",
        "`pip uninstall -y dgl`, then `pip install dgl -f https://data.dgl.ai/wheels/torch-X.Y/cuNNN/repo.html`, "
        "for a torch and a CUDA that it has a build for"},
       {"paddle", "`pip uninstall -y paddlepaddle`, then install `paddlepaddle-gpu` for this CUDA"},
-      {"opencv|cv2",
+      {"opencv|cv2|dnn.module|dnn_backend",
        "pip's OpenCV has no CUDA: uninstall it, and build OpenCV with its contrib modules under `cudapick run "
        "--with cudnn`, with `-DWITH_CUDA=ON -DOPENCV_DNN_CUDA=ON`"},
   };

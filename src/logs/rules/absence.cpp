@@ -64,7 +64,8 @@ void add_no_gpu(std::vector<Rule>& rules) {
            "a>(CUDA|NVIDIA|-|enabled|capable){0,3}GPU",
            R"(<your machine only has:>\])",
            "(CUDA|GPU)Accelerator<can not run on your system>",
-           "<No CUDA runtime is found|cannot find any torch accelerator|without a CUDA device|NVIDIA no device found>",
+           "<No CUDA runtime is found|No CUDA environment found|cannot find any torch accelerator|without a CUDA "
+           "device|NVIDIA no device found>",
        }) {
     add_sentence(gpu, message, "(for|on|in)(this|the)?(op|model|layer|type)", rules);
   }
@@ -127,7 +128,8 @@ std::vector<Rule> absence_rules() {
 
            {code::math_libs_not_found, components, word_goes_on},
            {code::libcuda_not_linkable, R"(libcuda\.so)", R"(\.1)"},
-           {code::runtime_lib_not_found, "(" + files + "|(appropriate)?CUDA runtime(library| to use))", "/"},
+           {code::runtime_lib_not_found,
+            "(" + files + "|(appropriate)?CUDA runtime(library| to use)|CUDA dependencies)", "/"},
            driver,
        }) {
     add_not_found(subject, rules);

@@ -65,6 +65,10 @@ std::vector<Rule> driver_rules() {
        "<failed call to cuInit|Error at driver init|cuInit failed|cuInit(0) failed|OS call failed or operation not "
        "supported>",
        Weight::wrapper},
+      {code::driver_not_loaded, "<CUDA error: unknown error>", Weight::wrapper},
+      advised({code::driver_not_loaded, "<Nouveau kernel driver is currently in use>"},
+              "put `blacklist nouveau` in a file in /etc/modprobe.d, rebuild the initramfs, restart, and install the "
+              "driver again"),
       {code::driver_too_old, "cuInit.{0,60}<UNKNOWN ERROR>" + without_driver, Weight::wrapper},
       {code::driver_too_old,
        "<NVIDIA Driver was not detected|PTX JIT compiler library not found|CUDA_ERROR_JIT_COMPILER_NOT_FOUND|unable to "

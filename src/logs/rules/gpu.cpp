@@ -64,7 +64,8 @@ std::vector<Rule> gpu_rules() {
        "STATUS_ARCH_MISMATCH|feature absent from the device|no binary for GPU|was not compiled for SM|not compiled for "
        "this GPU>",
        Weight::consequence, "case"},
-      {code::no_kernel_image, "<invalid device symbol|PTX JIT compilation failed|CUDA_ERROR_INVALID_PTX>",
+      {code::no_kernel_image,
+       "<invalid device symbol|invalid texture reference|PTX JIT compilation failed|CUDA_ERROR_INVALID_PTX>",
        Weight::wrapper, "case|(HIP error|ROCm).{0,80}"},
       {code::no_kernel_image, "<not built with CUDA kernel binaries compatible|No supported CUDA architectures found>",
        Weight::doubtful},

@@ -17,7 +17,7 @@ std::vector<Rule> no_cuda_rules() {
       {code::cpu_only_build, frameworks + lacks, Weight::cause, "", "(CUDA|GPU)(-?aware|kernel)"},
       {code::cpu_only_build,
        "<not linked with support for cuda|without ATen_cuda library|CUDA-enabled jaxlib is not installed|"
-       "installed CPU version Paddle>"},
+       "installed CPU version Paddle|using paddlepaddle cpu version>"},
       {code::cpu_only_build, "<No GPU/TPU found, falling back|No GPU/TPU found. Falling back>", Weight::wrapper},
       {code::built_without_cuda,
        R"((CUDA|GPU)(support|backend|acceleration)?(is|was)?<not supported by|not supported in|not enabled in|not available in|not included in>)"
@@ -42,9 +42,19 @@ std::vector<Rule> no_cuda_rules() {
        Weight::consequence},
       {code::built_without_cuda, R"(<with USE_CUDA=|with WITH_CUDA=|with ENABLE_CUDA=>(1|ON)to(enable|use))",
        Weight::consequence},
-      {code::built_without_cuda, "<no registered Platform called CUDA>", Weight::wrapper},
+      advised({code::package_cuda_mismatch, "<no registered Platform called CUDA>", Weight::wrapper},
+              "install OpenMM's build for a CUDA no newer than `nvidia-smi` shows, as in `conda install -c conda-forge "
+              "openmm cuda-version=12`; `Platform.getPluginLoadFailures()` says what its plugin lacks"),
       // What a package does after it has passed over the failed import of its extension.
       {code::built_without_cuda, R"(name\w{1,40}_cuda\w{0,10}<is not defined>)", Weight::consequence},
+      {code::built_without_cuda, R"(<NoneType object has no attribute>\w{1,40}_(fwd|bwd|cuda))", Weight::wrapper},
+      {code::built_without_cuda, R"(name(tcnn|\w{0,20}(gpu|cuda)_ops)<is not defined>)", Weight::wrapper},
+      {code::built_without_cuda, R"(<No module named>[\w.]{0,60}(gpu|cuda)_(ops|kernels|backend))", Weight::wrapper,
+       "Warning.{0,80}"},
+      {code::built_without_cuda, R"(module\w{1,40}_(cuda|gpu_ops)<has no attribute>)", Weight::wrapper},
+      {code::built_without_cuda, R"(<Please compile|Please build>\w{0,50}CUDA(op|kernel|extension))",
+       Weight::consequence},
+      {code::extension_mismatch, "<into a Python object (type not registered yet>", Weight::wrapper, "", "", true},
       {code::cpu_only_build, R"(torch(version|.__version__)?[:=-]{0,2}[12]\.\d+<.0+cpu|.1+cpu|.2+cpu>)",
        Weight::doubtful},
       {code::cpu_only_build, "<CUDA used to build PyTorch: None>", Weight::doubtful},
@@ -61,7 +71,9 @@ std::vector<Rule> no_cuda_rules() {
       advised({code::built_without_cuda, "<package doesnt have NCCL built in>"},
               "PyTorch has NCCL only in its CUDA builds for Linux: install one of those, or pass `backend=\"gloo\"` to "
               "`init_process_group`, as on Windows"),
-      {code::built_without_cuda, R"(<No module named>[\w.]{2,60}(_cuda|_CUDA_ext)\b)", Weight::consequence},
+      {code::built_without_cuda, R"(<No module named>[\w.]{2,60}_cuda([^_.]|_ext|$))", Weight::consequence},
+      {code::built_without_cuda, R"(<No module named _>(ext|C)([^_.]|$))", Weight::wrapper, "Warning.{0,80}",
+       "(extern|ctypes|curses|cffi|csv|crypt|contextvars|codecs|collections)"},
       {code::built_without_cuda,
        "<CUDA extension not installed|CUDA extension is not installed|CUDA kernels are not installed>",
        Weight::doubtful},
@@ -82,7 +94,11 @@ std::vector<Rule> extension_rules() {
             {code::extension_mismatch,
              R"(<DLL load failed while importing|WinError 127]>(\w{1,40}:)?The specified procedure)",
              Weight::consequence}),
-      {code::extension_mismatch, R"(<ImportError: lib|OSError: lib>(torch\w{0,20}|c10|caffe2\w{0,10})\.so:cannot open)",
+      advised({code::runtime_lib_not_found, R"(<ImportError: lib|OSError: lib>(c10|torch(_python)?)\.so:cannot open)",
+               Weight::consequence},
+              "`import torch` before the extension, which loads that library; if that does not help, build the "
+              "extension again against this torch"),
+      {code::extension_mismatch, R"(<ImportError: lib|OSError: lib>(torch\w{0,20}|caffe2\w{0,10})\.so:cannot open)",
        Weight::consequence},
       {code::extension_mismatch,
        "<Cannot load Graphbolt C++ library|Cannot find DGL C++ graphbolt library|has no attribute extension (most "
@@ -98,6 +114,12 @@ std::vector<Rule> extension_rules() {
        "found: libbitsandbytes>",
        Weight::consequence},
       {code::runtime_lib_not_found, R"((cupy|pycuda|tensorrt).{0,200}<DLL load failed>)", Weight::consequence},
+      advised(after("(pywrap_tensorflow|libmxnet|paddle).{0,580}",
+                    {code::runtime_lib_not_found,
+                     "<DLL load failed|or one of its dependencies|No module named _pywrap_tensorflow>", Weight::wrapper,
+                     "", ".{0,80}initialization routine"}),
+              "Windows does not say which DLL it misses: a GPU build needs NVIDIA's driver, and on PATH the very CUDA "
+              "and cuDNN releases that it was built for; every build needs the Visual C++ Redistributable"),
       {code::runtime_lib_not_found,
        R"((cuda|cublas).{0,500}<DLL load failed|WinError 126]|or one of its dependencies>)", Weight::wrapper,
        R"(Could not find module[\w:/.-]{0,200}plugin\.dll\()"},
@@ -191,6 +213,9 @@ std::vector<Rule> library_version_rules() {
 
 std::vector<Rule> package_rules() {
   std::vector<Rule> rules = {
+      {code::build_not_published,
+       R"(<No matching distribution found for|satisfies the requirement|there is no version of>[\w.=-]{1,60}([+-]cu(da)?\d\d|-gpu))",
+       Weight::consequence},
       {code::triton_cannot_compile, "<Failed to find C compiler|libcuda.so cannot found>"},
       advised(
           {code::triton_cannot_compile, "<Cannot find a working triton installation|No module named triton>",

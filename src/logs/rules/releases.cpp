@@ -54,6 +54,9 @@ std::vector<Rule> release_rules() {
       {code::toolkit_too_old,
        R"(Could NOT find CUDA(Toolkit)?:<Found unsuitable version>[\d.]+,but required is at least)"},
       {code::toolkit_too_old, R"(<cuda_fp8.h|cuda_fp4.h|cuda_bf16.h>:)" + no_such_file()},
+      advised({code::toolkit_too_new, "<identifier __shfl>(_down|_up|_xor)?is undefined"},
+              "from Volta on, the function has `_sync` in its name and takes a mask first, as in "
+              "`__shfl_down_sync(0xffffffff, ...)`; change the source, or take a newer release of the project"),
       {code::toolkit_too_new, "<texture is not a template|texture does not name a type|no template named texture>"},
       {code::toolkit_too_new,
        "cudaDeviceProp(\\}|\\))?<has no "

@@ -5,20 +5,31 @@
 namespace cudapick {
 
 std::vector<Rule> torch_build_rules() {
-  const std::string removed = R"((AT_CHECK|THC(State|uda|CeilDiv|_)\w{0,30}))";
+  const std::string removed = R"((AT_CHECK|TH(C(State|uda|CeilDiv|_)|(Float|Double|Long)(Blas|Tensor))\w{0,30}))";
   std::vector<Rule> rules = {
       {code::source_for_other_torch,
        removed + "<is undefined|was not declared|has not been declared|does not name a type>"},
       {code::source_for_other_torch,
        "(convert|conversion (function )?from)<const at::DeprecatedTypeProperties>to(c10|at)::ScalarType"},
-      {code::source_for_other_torch, "<torch.utils.ffi is deprecated>"},
+      {code::source_for_other_torch,
+       "<torch.utils.ffi is deprecated|incomplete type THTensor|incomplete type THCTensor>"},
+      {code::torch_cuda_mismatch, R"(<PyTorch is built with CUDA version>:?[\d.]+The current)"},
+      {code::source_for_other_torch, R"(<THC/THC.h|TH/TH.h>:No such file)"},
       advised({code::std_unsupported,
                R"(<compatible compiler is required to use|You need C++>(\d\d to compile)?(PyTorch|ATen))"},
               "raise `-std=c++NN` in the project's setup.py or CMakeLists.txt to the standard in the message, or build "
               "under `cudapick run --for torch`, which does so"),
       {code::gcc_too_old, "<build PyTorch with a too old version of GCC>"},
-      after("(pip-build-env|get_requires_for_build|Getting requirements to build|builds-v0).{0,580}",
-            {code::build_isolated, "<No module named torch>([^_.av]|$)", Weight::consequence}),
+      after(
+          "(pip-build-env|get_requires_for_build|Getting requirements to build|builds-v0|build_meta|setup.py).{0,580}",
+          {code::build_isolated, "<No module named torch>([^_.av]|$)", Weight::consequence}),
+      // Setup scripts use what torch found without looking whether it is None.
+      {code::cuda_home_unset, R"((bin/nvcc|CUDA_HOME).{0,250}<unsupported operand type(s) for +: NoneType>)",
+       Weight::consequence},
+      {code::cpu_only_build,
+       R"(<torch.version.cuda>.{0,500}(expected string or bytes|NoneType object has no attribute))",
+       Weight::consequence},
+      {code::cpu_only_build, "<Ensure PyTorch with CUDA support is installed>", Weight::wrapper},
       {code::ninja_not_found, "<Ninja is required to load C++ extensions>"},
       {code::ninja_not_found, "<No such file or directory: ninja>", Weight::consequence, "", "", true},
   };
