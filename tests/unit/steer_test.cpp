@@ -236,7 +236,7 @@ TEST_F(Steered, AJobIsReadFromItsFlags) {
   EXPECT_TRUE(compile.has_cuda_sources && !compile.links);
   EXPECT_THAT(compile.outputs, testing::ElementsAre("/work/out/a.o", "/work/out/b.o"));
   const Job link = job_of(read(Dialect::compiler, "-MF a.c -include b.h main.o -o app"));
-  EXPECT_TRUE(link.links && link.sources == 0);
+  EXPECT_TRUE(link.links && link.sources.empty());
 }
 
 }  // namespace
