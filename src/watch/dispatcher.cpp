@@ -208,6 +208,8 @@ Dispatcher::Reply Dispatcher::for_cache(const Start& start) {
 
 Dispatcher::Reply Dispatcher::for_linker(const Start& start) {
   CommandLine command(m_machine.platform(), Dialect::linker, start.arguments, start.folder);
+  // Build systems ask through the compiler, which adds its start files.
+  if (command.has({"-version", "-help"})) return {};
   const LinkInputs inputs = steer_link(m_machine, m_steering, command);
   if (inputs.files.empty()) return {};
   Reply reply;

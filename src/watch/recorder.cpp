@@ -75,7 +75,7 @@ std::optional<size_t> Recorder::maker_of(const Path& file, size_t taker) {
   if (const auto maker = m_makers.find(file.string()); maker != m_makers.end()) return maker->second;
   // File times lag the clock by a tick.
   constexpr int64_t k_tick_ns = 11'000'000;
-  if (m_compiles.empty() || !is_object_name(file.string()) || file_status(file).modified_ns < m_start_ns - k_tick_ns)
+  if (m_compiles.empty() || !is_object_name(file.string()) || file_status(file).changed_ns < m_start_ns - k_tick_ns)
     return std::nullopt;
   if (file.filename().string().starts_with("tmpxft_")) return taker;
   // It is new, so it is temporary, or was moved or copied here. Its symbols name its source.

@@ -67,7 +67,7 @@ def test_a_build_gets_the_chosen_toolkit_and_its_program_starts_alone(run, tmp_p
 
 
 def test_a_build_without_cuda_gives_the_same_bytes_and_is_told_so(run, shared, tmp_path):
-    line = "gcc -g -frecord-gcc-switches -MD plain.c -o app && gcc -v -E plain.c 2>&1 | grep '^ /.*include$' >folders"
+    line = "gcc -Wl,--version; gcc -g -frecord-gcc-switches -MD plain.c -o app && gcc -v -E plain.c 2>&1 | grep '^ /.*include$' >folders"
     subprocess.run(line, shell=True, check=True, cwd=tmp_path, env=shared.env)
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     assert run(line, status=0).stderr.endswith("1 compile and 1 link, and none of them used CUDA\n")
@@ -96,7 +96,10 @@ def test_an_object_of_an_earlier_toolkit_is_named(run, other, pack):
     assert f"{pack}, from an earlier build" in run(f"gcc {pack} -lcudart -o app", status=1).stderr
 
 
-@pytest.mark.parametrize("move", ["mv t.o moved.o", "cp t.o moved.o && rm t.o", "objcopy t.o moved.o && rm t.o"])
+@pytest.mark.parametrize(
+    "move",
+    ["mv t.o moved.o", "cp t.o moved.o && rm t.o", "objcopy t.o moved.o && rm t.o && touch -d 2001-01-01 moved.o"],
+)
 def test_an_object_is_followed_to_its_new_name(run, other, move):
     done = run(f"gcc -I{other}/include -c main.c -o t.o && {move} && gcc moved.o -lcudart -o app", status=1)
     assert "toolkits-mixed" in done.stderr
