@@ -47,7 +47,9 @@ std::vector<Finding> private_dependencies(Machine& machine, const ElfFacts& elf,
   for (const std::string& needed : elf.needed) {
     const std::string name = Path(needed).filename().string();
     const bool is_part = is_cuda_library(name) || name.starts_with("libstdc++");
-    if (!is_part || has(bundled, name)) continue;
+    // An extension of torch loads only after torch has loaded its own.
+    const bool is_torchs = name.starts_with("libcudart") && has(elf.needed, "libc10_cuda.so");
+    if (!is_part || is_torchs || has(bundled, name)) continue;
     if (const Path copy = named_copy(machine, elf, place, needed); copy.is_absolute())
       by_folder[tidy_path(copy.parent_path())].push_back(name);
   }

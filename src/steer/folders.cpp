@@ -23,9 +23,11 @@ const Path* replaced_root_of(const Steering& steering, std::string_view path) {
 /// Whether the chosen headers must go before this folder's. nvcc works with no others. For a compiler, a folder that
 /// holds only another toolkit is the project's own choice, while one such as conda's is named for other things.
 bool must_be_led(Machine& machine, const Steering& steering, Dialect dialect, const Path& folder) {
-  const Path header = folder / "cuda_runtime_api.h";
-  if (!is_there(machine.platform(), header) || machine.same_file(header, steering.root / "include/cuda_runtime_api.h"))
-    return false;
+  const FileStatus header = machine.platform().status(folder / "cuda_runtime_api.h");
+  if (header.type == FileType::missing) return false;
+  // This runs for every compile, and resolving both paths would take seventy calls.
+  const FileStatus own = machine.platform().status(steering.root / "include/cuda_runtime_api.h");
+  if (header.inode != 0 && header.inode == own.inode && header.device == own.device) return false;
   return has_libraries_beside(machine, folder) && (dialect == Dialect::nvcc || !is_dedicated_folder(machine, folder));
 }
 

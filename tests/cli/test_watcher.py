@@ -227,3 +227,10 @@ def test_the_run_path_reaches_what_nvrtc_opens_by_name(run, tmp_path):
     run("gcc user.c -lnvrtc -o app && gcc main.c -lcudart -o other", "--cuda", toolkit, status=0)
     output_of(tmp_path / "app", env={})
     assert "(RUNPATH)" in output_of("readelf", "--dynamic", tmp_path / "other")
+
+
+def test_an_extension_of_torch_is_not_said_to_depend_on_a_private_runtime(run, tmp_path):
+    output_of("gcc", "-shared", "plain.c", "-o", "libc10_cuda.so", cwd=tmp_path)
+    line = "gcc -shared -fPIC main.c -Wl,--no-as-needed -L. -lcudart -o extension.so"
+    assert "private-dependency" in run(line, status=0).stderr
+    assert "private-dependency" not in run(f"{line} -lc10_cuda", status=0).stderr
