@@ -234,6 +234,9 @@ int with_watcher(char* const* words, char* const* variables, Start start) {
       !is_listed(state.fields[tools], program, strcspn(program, is_shell ? " " : "")))
     return start(variables);
   std::array<char, 2 * k_longest_setting + 2> longer{};
+  // In a new root the loader would complain aloud. Only it can fill in the `$PLATFORM` after the folder.
+  memcpy(longer.data(), state.fields[library], strcspn(state.fields[library], "$"));
+  if (access(longer.data(), X_OK) != 0) return start(variables);
   char* const end = stpcpy(longer.data(), preload);
   stpcpy(stpcpy(end, end[-1] == '=' ? "" : ":"), state.fields[library]);
   std::array<char*, k_most_variables + 3> more{longer.data(), state.variable.data()};
