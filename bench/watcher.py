@@ -34,7 +34,9 @@ def compare(bench: Bench, kind: str, count: int) -> None:
     (Path(str(plain[-1])) / "spelled.mk").write_text(MAKEFILE)
     steered = [PROGRAM, "run", "--", *plain, "-f", "spelled.mk"]
     name = f"{count} small .{kind} files"
-    times = in_turns({name: lambda: bench.run(plain), "  under run": lambda: bench.run(steered)}, rounds=21 if kind == "c" else 7)
+    times = in_turns(
+        {name: lambda: bench.run(plain), "  under run": lambda: bench.run(steered)}, rounds=21 if kind == "c" else 7
+    )
     show(times, times[name])
 
 
