@@ -4,6 +4,7 @@
 #include "os/posix/captured_process.hpp"
 #include "os/system.hpp"
 #include "os/windows/process.hpp"
+#include "preload/names.hpp"
 #include "util/debug.hpp"
 #include "util/pattern.hpp"
 
@@ -49,7 +50,11 @@ ProcessResult run_captured(const Command& command) {
 }
 
 Strings environment_block(const Environment& environment) {
-  return mapped(environment, [](const auto& variable) { return variable.first + "=" + variable.second; });
+  Strings block = mapped(environment, [](const auto& variable) { return variable.first + "=" + variable.second; });
+  // An enclosing `run` would give its watcher back, and take cudapick's own probes and trials for the build.
+  if (std::getenv(k_watch_variable) != nullptr && !environment.contains(k_watch_variable))
+    block.push_back(std::string(k_watch_variable) + "=");
+  return block;
 }
 
 std::vector<char*> c_strings(const Strings& texts) {

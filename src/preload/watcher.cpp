@@ -224,7 +224,7 @@ int with_watcher(char* const* words, char* const* variables, Start start) {
     if (is_variable(variables[count], "LD_PRELOAD")) preload = variables[count];
     if (is_variable(variables[count], cudapick::k_watch_variable)) setting = variables[count];
   }
-  // Another setting is an inner `run`'s.
+  // Another setting is an inner cudapick's.
   if (setting != nullptr &&
       (strstr(preload, state.fields[library]) != nullptr || strcmp(setting, state.variable.data()) != 0))
     return start(variables);

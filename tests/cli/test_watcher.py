@@ -234,3 +234,9 @@ def test_an_extension_of_torch_is_not_said_to_depend_on_a_private_runtime(run, t
     line = "gcc -shared -fPIC main.c -Wl,--no-as-needed -L. -lcudart -o extension.so"
     assert "private-dependency" in run(line, status=0).stderr
     assert "private-dependency" not in run(f"{line} -lc10_cuda", status=0).stderr
+
+
+def test_the_trial_of_an_inner_cudapick_is_no_part_of_the_build(run, program, other):
+    done = run(f"{program} --cuda {other} --std 14", status=0)
+    assert "v12.9" in done.stdout
+    assert done.stderr.endswith("cudapick saw no compile or link\n")
