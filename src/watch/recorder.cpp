@@ -84,8 +84,15 @@ std::optional<size_t> Recorder::maker_of(const Path& file, size_t taker) {
   const std::vector<size_t>& numbers = compiles->second;
   if (std::ranges::binary_search(numbers, taker)) return taker;
   const auto was_moved = [&](size_t number) { return !step(number).is_used && !step(number).has_output(); };
-  const auto moved = std::find_if(numbers.rbegin(), numbers.rend(), was_moved);
-  const size_t number = moved == numbers.rend() ? numbers.back() : *moved;
+  // An older object of the same source may have been copied here too.
+  const auto was_copied = [&, bytes = read_file(file)](size_t number) {
+    return std::ranges::any_of(step(number).outputs,
+                               [&](const std::string& output) { return read_file(output) == bytes; });
+  };
+  auto maker = std::find_if(numbers.rbegin(), numbers.rend(), was_moved);
+  if (maker == numbers.rend()) maker = std::find_if(numbers.rbegin(), numbers.rend(), was_copied);
+  if (maker == numbers.rend()) return std::nullopt;
+  const size_t number = *maker;
   if (step(number).links || step(number).is_probe) return std::nullopt;
   Strings& outputs = step(number).outputs;
   outputs.insert(outputs.begin(), file.string());

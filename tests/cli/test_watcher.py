@@ -240,3 +240,10 @@ def test_the_trial_of_an_inner_cudapick_is_no_part_of_the_build(run, program, ot
     done = run(f"{program} --cuda {other} --std 14", status=0)
     assert "v12.9" in done.stdout
     assert done.stderr.endswith("cudapick saw no compile or link\n")
+
+
+def test_a_copy_is_vouched_for_only_if_it_is_of_an_object_that_was_seen(run, tmp_path, other):
+    output_of("gcc", f"-I{other}/include", "-c", "main.c", "-o", "old.o", cwd=tmp_path)
+    line = "gcc -c main.c -o new.o && cp {} copy.o && gcc copy.o -lcudart"
+    assert run(line.format("new.o"), status=0).stderr.endswith("with CUDA 12.4\n")
+    assert "could not check 1 object" in run(line.format("old.o"), status=0).stderr
